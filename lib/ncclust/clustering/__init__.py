@@ -1,0 +1,1 @@
+"""From neighbours to clusters, and the measures that score both."""

@@ -1,0 +1,42 @@
+"""Opening users' text files."""
+
+import gzip
+import io
+import zlib
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import IO, Any
+
+from ncclust.support.errors import InputError
+
+GZIP_MAGIC = b"\x1f\x8b"
+LONGEST_LINE = 300_000_000  # above the largest human chromosome on one line
+
+
+@contextmanager
+def open_bytes(path: Path) -> Iterator[Any]:
+    """The file's content, unpacked if it is gzip. Content decides, since Galaxy's paths have no extension."""
+    with path.open("rb") as file:
+        try:
+            yield gzip.GzipFile(fileobj=file) if file.peek(2).startswith(GZIP_MAGIC) else file
+        except (EOFError, zlib.error, gzip.BadGzipFile) as error:
+            raise InputError(path, "the gzip data is cut short or damaged; copy or upload the file again") from error
+
+
+@contextmanager
+def open_text(path: Path) -> Iterator[IO[str]]:
+    with open_bytes(path) as stream:
+        yield io.TextIOWrapper(stream, encoding="utf-8-sig", errors="replace")
+
+
+def numbered_lines(path: Path) -> Iterator[tuple[int, str]]:
+    """Each line that is not blank, without trailing space, and its number from 1."""
+    with open_text(path) as file:
+        for number, line in enumerate(iter(lambda: file.readline(LONGEST_LINE), ""), 1):
+            if "\0" in line:
+                raise InputError(path, "this is binary data or UTF-16; plain UTF-8 text is needed here", number)
+            if len(line) == LONGEST_LINE:
+                raise InputError(path, f"the line is over the limit of {LONGEST_LINE:,} characters", number)
+            if line := line.rstrip():
+                yield number, line

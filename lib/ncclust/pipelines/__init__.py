@@ -1,0 +1,1 @@
+"""The two pipelines as functions, the settings of each method, and the joining of evidence."""

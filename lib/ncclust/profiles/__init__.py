@@ -1,0 +1,1 @@
+"""BlockClust: tags, blocks, labels, attributes, the comb graph and classifiers."""

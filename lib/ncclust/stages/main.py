@@ -1,0 +1,75 @@
+"""From a command line to a stage, and from a failure to one line."""
+
+import argparse
+import importlib
+import signal
+from collections.abc import Sequence
+from types import ModuleType
+from typing import NoReturn
+
+from ncclust import __version__
+from ncclust.formats.outputs import Outputs
+from ncclust.stages import COMMANDS
+from ncclust.stages.options import bounded
+from ncclust.support.errors import NcclustError, UsageError
+from ncclust.support.parallel import available_cores, set_threads
+from ncclust.support.progress import say
+
+
+class Parser(argparse.ArgumentParser):
+    def error(self, message: str) -> NoReturn:
+        raise UsageError(f"{message} (see {self.prog} --help)")
+
+
+def stage(command: str) -> ModuleType:
+    return importlib.import_module(f"ncclust.stages.{command.replace('-', '_')}")
+
+
+def command_parser(command: str) -> argparse.ArgumentParser:
+    parser = Parser(prog=f"ncclust {command}", description=stage(command).__doc__, allow_abbrev=False)
+    stage(command).add_arguments(parser)
+    common = parser.add_argument_group("common options")
+    common.add_argument(
+        "--threads", type=bounded(int, 1), metavar="N", help="cores to use; results do not depend on it (default: all)"
+    )
+    common.add_argument(
+        "--seed", type=bounded(int, 0, 2**31 - 1), default=1, metavar="N", help="of random choices (default: 1)"
+    )
+    return parser
+
+
+def overview_parser() -> argparse.ArgumentParser:
+    parser = Parser(
+        prog="ncclust",
+        description="Find families and classes among non-coding RNAs.",
+        epilog="commands:\n" + "\n".join(f"  {name:<19}{summary}" for name, summary in COMMANDS.items()),
+        formatter_class=argparse.RawDescriptionHelpFormatter,
+    )
+    parser.add_argument("--version", action="version", version=f"ncclust {__version__}")
+    parser.add_argument("command", choices=COMMANDS, metavar="COMMAND", help="ncclust COMMAND --help explains each")
+    return parser
+
+
+def main(words: Sequence[str]) -> int:
+    """Run one command. The exit status is 0, 1 for bad data or a failed run, or 2 for bad usage."""
+    # A scheduler stops a job with SIGTERM; unwinding removes the unfinished files.
+    signal.signal(signal.SIGTERM, signal.default_int_handler)
+    try:
+        command = overview_parser().parse_args(words[:1] or ["--help"]).command
+        arguments = command_parser(command).parse_intermixed_args(words[1:])
+        set_threads(arguments.threads or available_cores())
+        with Outputs() as outputs:
+            stage(command).run(arguments, outputs)
+    except NcclustError as error:
+        say(f"error: {error}")
+        return 2 if isinstance(error, UsageError) else 1
+    except OSError as error:
+        say(f"error: {error.filename}: {error.strerror}" if error.filename else f"error: {error.strerror or error}")
+        return 1
+    except MemoryError:
+        say("error: out of memory; allow the job more, or divide the input")
+        return 1
+    except KeyboardInterrupt:
+        say("error: stopped before the end; no result was written")
+        return 130
+    return 0

@@ -1,0 +1,1 @@
+"""RNAscClust: consensus, covariation, the structure graph, alignment and covariance models."""

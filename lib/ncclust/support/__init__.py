@@ -1,0 +1,1 @@
+"""What every layer needs: errors, settings, compilation, threads, progress and bookkeeping."""

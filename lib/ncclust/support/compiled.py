@@ -1,0 +1,89 @@
+"""The decorator of every compiled kernel, and the cache that lets later runs skip compilation."""
+
+import functools
+import hashlib
+import os
+import stat
+import sys
+import tempfile
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any
+
+import numba
+from numba.core import caching, event
+
+from ncclust.support.progress import say
+
+# Galaxy gives each job its own HOME and TMPDIR, so only fixed folders outlive a job.
+SHARED_FOLDERS = (Path("/var/tmp"), Path("/tmp"))
+
+
+def compiled(function: Callable[..., Any] | None = None, /, **options: Any) -> Any:
+    """numba's njit: cached, without the GIL, and with numpy's rules for division, which let loops vectorise."""
+    decorate = numba.njit(cache=True, nogil=True, error_model="numpy", no_cfunc_wrapper=True, **options)
+    return decorate(function) if function else decorate
+
+
+def private_folder(parent: Path) -> Path | None:
+    """This user's folder under `parent`. The cache holds machine code, so nobody else may be able to write there."""
+    folder = parent / f"ncclust-kernels-{os.getuid()}"
+    try:
+        folder.mkdir(mode=0o700, exist_ok=True)
+        found = folder.lstat()
+    except OSError:
+        return None
+    is_private = found.st_mode == stat.S_IFDIR | 0o700 and found.st_uid == os.getuid()
+    return folder if is_private else None
+
+
+@functools.cache
+def cache_folder() -> Path:
+    if numba.config.CACHE_DIR:
+        return Path(numba.config.CACHE_DIR)
+    return next(filter(None, map(private_folder, SHARED_FOLDERS)), None) or Path(tempfile.mkdtemp())
+
+
+@functools.cache
+def _source_digest(module: str) -> bytes:
+    """Covers the modules whose kernels this one imports, since their code is compiled into its own."""
+    names = vars(sys.modules[module])
+    imported = {value.__module__ for value in names.values() if numba.extending.is_jitted(value)} - {module}
+    sources = [Path(names["__file__"]).read_bytes(), *map(_source_digest, sorted(imported))]
+    return hashlib.sha256(b"".join(sources)).digest()
+
+
+class KernelLocator(caching.UserProvidedCacheLocator):
+    """Files kernels by module name and content, so that read-only installs and staged copies share one cache."""
+
+    def __init__(self, py_func: Callable[..., Any], py_file: str) -> None:
+        super().__init__(py_func, py_file)
+        self._digest = _source_digest(py_func.__module__)
+        self._cache_path = str(cache_folder() / f"{py_func.__module__}-{self._digest.hex()[:16]}")
+
+    def get_source_stamp(self) -> bytes:
+        return self._digest
+
+    @classmethod
+    def from_function(cls, py_func: Callable[..., Any], py_file: str) -> "KernelLocator | None":
+        if not py_func.__module__.startswith("ncclust."):
+            return None
+        return cls(py_func, py_file)
+
+
+class CompilationNotice(event.Listener):
+    def on_start(self, started: event.Event) -> None:
+        if started.data["dispatcher"].py_func.__module__.startswith("ncclust."):
+            _announce()
+
+    def on_end(self, ended: event.Event) -> None:
+        """numba requires both hooks."""
+
+
+@functools.cache
+def _announce() -> None:
+    say(f"compiling kernels; this happens once, and they are kept in {cache_folder()}")
+
+
+caching.CacheImpl._locator_classes.insert(0, KernelLocator)
+event.register("numba:compile", CompilationNotice())

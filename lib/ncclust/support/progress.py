@@ -1,0 +1,26 @@
+"""Messages on standard error."""
+
+import sys
+import time
+from collections.abc import Iterable, Iterator
+from typing import TypeVar
+
+T = TypeVar("T")
+
+SECONDS_BETWEEN_UPDATES = 10
+
+
+def say(message: str) -> None:
+    """Print one line. Users' text in it cannot start another line or steer a terminal."""
+    line = "".join(symbol if symbol.isprintable() else " " for symbol in message)
+    print(f"ncclust: {line}", file=sys.stderr, flush=True)
+
+
+def with_progress(items: Iterable[T], doing: str, total: int) -> Iterator[T]:
+    """Pass items through; only long work says how far it is."""
+    last = time.monotonic()
+    for done, item in enumerate(items, 1):
+        yield item
+        if time.monotonic() - last > SECONDS_BETWEEN_UPDATES and done < total:
+            say(f"{doing}: {done / total:.0%}")
+            last = time.monotonic()

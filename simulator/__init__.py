@@ -1,0 +1,1 @@
+"""Seeded simulations of alignments and small RNA libraries, for test-data/, the tests and the benchmarks."""

@@ -1,0 +1,60 @@
+"""Tests go through the commands that users run."""
+
+import csv
+import os
+from pathlib import Path
+
+import pytest
+
+os.environ["OPENBLAS_NUM_THREADS"] = os.environ["OMP_NUM_THREADS"] = "1"
+
+
+@pytest.fixture(scope="session")
+def test_data():
+    return Path(__file__).parents[1] / "test-data"
+
+
+@pytest.fixture(scope="session")
+def ncclust():
+    """Run a command that must succeed."""
+    from ncclust.stages.main import main
+
+    def run(*words):
+        assert main([str(word) for word in words]) == 0
+
+    return run
+
+
+@pytest.fixture
+def refusal(capfd):
+    """Run a command that must fail, and return its one line."""
+    from ncclust.stages.main import main
+
+    def run(*words):
+        capfd.readouterr()
+        assert main([str(word) for word in words]) in (1, 2)
+        lines = capfd.readouterr().err.splitlines()
+        assert all(line.startswith("ncclust: ") for line in lines), lines
+        (error,) = [line for line in lines if line.startswith("ncclust: error: ")]
+        return error
+
+    return run
+
+
+@pytest.fixture(scope="session")
+def table():
+    """Read a result table as an outside program would."""
+
+    def read(path):
+        with path.open(newline="", encoding="utf-8") as file:
+            return list(csv.DictReader(file, delimiter="\t"))
+
+    return read
+
+
+@pytest.hookimpl(wrapper=True)
+def pytest_runtest_makereport():
+    report = yield
+    if report.skipped:
+        report.outcome, report.longrepr = "failed", f"no test may skip: {report.longrepr}"
+    return report
