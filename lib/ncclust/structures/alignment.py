@@ -1,0 +1,98 @@
+"""A multiple alignment, and the weights of its rows."""
+
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from ncclust.support.compiled import compiled
+from ncclust.support.place import Place
+
+BASES = "ACGU"
+AMBIGUOUS, GAP = 4, 5
+GAP_LETTER = ord("-")
+
+CODE_OF_LETTER = np.full(256, AMBIGUOUS, np.uint8)
+CODE_OF_LETTER[list(b"ACGUN-")] = range(6)
+
+
+@dataclass(frozen=True, slots=True, eq=False)
+class Alignment:
+    """The first row is the sequence of interest. It has at least one residue, as has every column."""
+
+    id: str
+    names: tuple[str, ...]
+    rows: np.ndarray  # uint8 letters, a row a sequence: upper case, U for T, IUPAC codes kept, "-" for every gap
+    place: Place | None = None  # of the sequence of interest, on a genome
+    origin: Place | None = None  # of a window: the id of the record it was cut from, residues of interest, strand
+
+    @classmethod
+    def of(cls, id: str, names: list[str] | tuple[str, ...], rows: list[str]) -> "Alignment":
+        """From rows that are already normalised and equally long."""
+        return cls(id, tuple(names), np.frombuffer("".join(rows).encode(), np.uint8).reshape(len(rows), -1))
+
+    @property
+    def width(self) -> int:
+        return self.rows.shape[1]
+
+    @property
+    def codes(self) -> np.ndarray:
+        """The rows as 0 to 3 for ACGU, AMBIGUOUS and GAP. Made anew each time, to keep alignments small."""
+        return CODE_OF_LETTER.take(self.rows)
+
+    @property
+    def residue_columns(self) -> np.ndarray:
+        """The column of each residue of the sequence of interest."""
+        return np.flatnonzero(self.rows[0] != GAP_LETTER)
+
+    @property
+    def sequence(self) -> str:
+        """The sequence of interest, without gaps."""
+        return self.text(0).replace("-", "")
+
+    @property
+    def locus(self) -> Place | None:
+        """Two alignments whose loci overlap, on either strand, are one piece of DNA and not two relatives."""
+        return self.place or self.origin
+
+    def text(self, row: int) -> str:
+        return self.rows[row].tobytes().decode()
+
+    def with_rows(self, chosen: np.ndarray | list[int]) -> "Alignment":
+        """These rows only, without the columns that they leave empty."""
+        names = tuple(self.names[row] for row in chosen)
+        return replace(self, names=names, rows=without_empty_columns(self.rows[chosen]))
+
+
+def without_empty_columns(rows: np.ndarray) -> np.ndarray:
+    occupied = (rows != GAP_LETTER).any(axis=0)
+    return rows if occupied.all() else rows.compress(occupied, axis=1)
+
+
+def content_order(codes: np.ndarray) -> np.ndarray:
+    """The first row, then the others sorted by content. Work done in this order cannot depend on the file's."""
+    return np.array([0, *sorted(range(1, len(codes)), key=lambda row: codes[row].tobytes())])
+
+
+def row_weights(codes: np.ndarray) -> np.ndarray:
+    """Weights that sum to 1. A group of near-identical rows weighs about as much as one distinct row."""
+    weights = 1 / np.sort(np.clip((identities(codes) - 0.6) / 0.4, 0, 1) ** 2).sum(axis=1)
+    return weights / np.sort(weights).sum()
+
+
+def identities(codes: np.ndarray) -> np.ndarray:
+    """For each two rows, the share of equal letters among the columns where either has a residue."""
+    shares = np.empty((len(codes), len(codes)))
+    _fill_identities(np.require(codes, np.uint8, "CW"), shares)
+    return shares
+
+
+@compiled
+def _fill_identities(codes: np.ndarray, shares: np.ndarray) -> None:
+    for first in range(len(codes)):
+        for second in range(first + 1):
+            equal = empty = 0
+            for column in range(codes.shape[1]):
+                equal += codes[first, column] == codes[second, column]
+                empty += (codes[first, column] == GAP) & (codes[second, column] == GAP)
+            occupied = codes.shape[1] - empty
+            shares[first, second] = shares[second, first] = (equal - empty) / occupied if occupied else 1.0
