@@ -1,0 +1,54 @@
+"""Block groups: the loci of a library, each with its tags in blocks."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from ncclust.kernel.features import offsets_of
+from ncclust.profiles.tags import Tags
+from ncclust.support.place import Place
+
+
+@dataclass(frozen=True)
+class BlockGroups:
+    """Group g has the tags offsets[g]:offsets[g + 1], block by block. No group is empty."""
+
+    ids: list[str]
+    places: list[Place]
+    offsets: np.ndarray  # int64
+    tags: Tags
+    block: np.ndarray  # int64, for each tag; from 1 in each group, in blockbuster's order: the highest peak first
+
+    def __len__(self) -> int:
+        return len(self.ids)
+
+    def group_of_tags(self) -> np.ndarray:
+        return np.repeat(np.arange(len(self)), np.diff(self.offsets))
+
+    def heights(self) -> np.ndarray:
+        """The reads of each group."""
+        return np.add.reduceat(self.tags.height, self.offsets[:-1])
+
+    def block_counts(self) -> np.ndarray:
+        return self.block[self.offsets[1:] - 1]
+
+    def block_offsets(self) -> np.ndarray:
+        """Where each block's tags start, through all groups, and where the last one's end."""
+        changes = np.flatnonzero(np.diff(self.block)) + 1
+        return np.union1d(self.offsets, changes)
+
+    def rows(self, groups: np.ndarray) -> np.ndarray:
+        """The tags of these groups."""
+        return ranges(self.offsets[groups], self.offsets[groups + 1])
+
+    def take(self, groups: np.ndarray) -> "BlockGroups":
+        """`groups` are indices."""
+        rows, sizes = self.rows(groups), np.diff(self.offsets)[groups]
+        ids, places = [self.ids[group] for group in groups], [self.places[group] for group in groups]
+        return BlockGroups(ids, places, offsets_of(sizes), self.tags.take(rows), self.block[rows])
+
+
+def ranges(starts: np.ndarray, stops: np.ndarray) -> np.ndarray:
+    """The numbers of each half-open range, end to end."""
+    offsets = offsets_of(stops - starts)
+    return np.arange(offsets[-1]) + np.repeat(starts - offsets[:-1], stops - starts)
