@@ -21,9 +21,10 @@ class Clusters:
         return {number: items for number, items in groups if number != UNCLUSTERED}
 
 
-def numbered_by_size(groups: np.ndarray, min_size: int) -> np.ndarray:
-    """Turn any group codes (negative for none) into cluster numbers: largest first, then by first member."""
-    codes, first, inverse, sizes = np.unique(groups, return_index=True, return_inverse=True, return_counts=True)
+def numbered_by_size(groups: np.ndarray, min_size: int, ids: list[str] | None = None) -> np.ndarray:
+    """Turn any group codes (negative for none) into cluster numbers: largest first, then by least id or first item."""
+    codes, inverse, sizes = np.unique(groups, return_inverse=True, return_counts=True)
+    _, first = np.unique(groups[np.argsort(ids)] if ids else groups, return_index=True)
     kept = np.flatnonzero((codes >= 0) & (sizes >= min_size))
     numbers = np.full(len(codes), UNCLUSTERED, np.int32)
     numbers[kept[np.lexsort((first[kept], -sizes[kept]))]] = np.arange(1, len(kept) + 1)

@@ -67,17 +67,32 @@ def read_table(path: Path, required: Sequence[str]) -> Iterator[Row]:
     lines = numbered_lines(path)
     separator, header = _find_header(path, lines, required)
     for number, line in lines:
-        cells = _split(path, number, line, separator)
+        cells = split_cells(path, number, line, separator)
         if any(cells[len(header) :]):
             raise InputError(path, f"{len(cells)} cells, but the header has {len(header)}", number)
         if any(cells):
             yield Row(path, number, dict(zip(header, map(unguard, cells), strict=False)))
 
 
+def read_keyed_table(path: Path, required: Sequence[str]) -> dict[str, Row]:
+    return keyed(read_table(path, required), required[0])
+
+
+def keyed(rows: Iterable[Row], column: str) -> dict[str, Row]:
+    """Rows by a column that must be filled and must not repeat."""
+    found: dict[str, Row] = {}
+    for row in rows:
+        if not row[column]:
+            raise row.error(f"the {column} is empty; fill it in or remove the row")
+        if (first := found.setdefault(row[column], row)) is not row:
+            raise row.error(f"the {column} {row[column]!r} is also on line {first.line}; each may stand once")
+    return found
+
+
 def _find_header(path: Path, lines: Iterator[tuple[int, str]], required: Sequence[str]) -> tuple[str, list[str]]:
     for number, line in lines:
         for separator in sorted(SEPARATORS, key=line.count, reverse=True):
-            header = [name.lstrip("# ").lower() for name in _split(path, number, line, separator)]
+            header = [name.lstrip("# ").lower() for name in split_cells(path, number, line, separator)]
             if set(required) <= set(header):
                 if repeated := [name for name in header if name and header.count(name) > 1]:
                     raise InputError(path, f"the header has two columns named {repeated[0]!r}; rename one", number)
@@ -87,7 +102,7 @@ def _find_header(path: Path, lines: Iterator[tuple[int, str]], required: Sequenc
     raise InputError(path, f"no header line with the columns {', '.join(required)}; add one, or choose another file")
 
 
-def _split(path: Path, number: int, line: str, separator: str) -> list[str]:
+def split_cells(path: Path, number: int, line: str, separator: str) -> list[str]:
     try:
         return [text.strip() for text in next(csv.reader([line], delimiter=separator, skipinitialspace=True))]
     except csv.Error as error:

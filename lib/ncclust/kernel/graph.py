@@ -1,6 +1,6 @@
 """Each item's nearest neighbours."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -21,6 +21,29 @@ class NeighbourGraph:
     similarities: np.ndarray  # float32; higher is closer
     evalues: np.ndarray | None = None  # float64, where the scores are calibrated
     vectors: np.ndarray | None = None  # the items' unit vectors, where the similarity is their dot product
+    origins: list[Place | None] | None = None  # as in Features
+
+    def reordered(self, items: np.ndarray) -> "NeighbourGraph":
+        """The same graph, with the items in this order."""
+        renumbered = np.append(np.argsort(items), ABSENT).astype(np.int32)
+        return replace(
+            self,
+            ids=[self.ids[item] for item in items],
+            places=[self.places[item] for item in items],
+            origins=self.origins and [self.origins[item] for item in items],
+            neighbours=renumbered[self.neighbours[items]],
+            similarities=self.similarities[items],
+            evalues=None if self.evalues is None else self.evalues[items],
+            vectors=None if self.vectors is None else self.vectors[items],
+        )
+
+    def closest(self, count: int | None) -> "NeighbourGraph":
+        return replace(
+            self,
+            neighbours=self.neighbours[:, :count],
+            similarities=self.similarities[:, :count],
+            evalues=None if self.evalues is None else self.evalues[:, :count],
+        )
 
     def links(self) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
         """Item, neighbour and similarity of every link."""

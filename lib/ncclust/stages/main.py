@@ -14,6 +14,7 @@ from ncclust.stages.options import bounded
 from ncclust.support.errors import NcclustError, UsageError
 from ncclust.support.parallel import available_cores, set_threads
 from ncclust.support.progress import say
+from ncclust.support.settings import DEFAULT_SEED
 
 
 class Parser(argparse.ArgumentParser):
@@ -33,7 +34,11 @@ def command_parser(command: str) -> argparse.ArgumentParser:
         "--threads", type=bounded(int, 1), metavar="N", help="cores to use; results do not depend on it (default: all)"
     )
     common.add_argument(
-        "--seed", type=bounded(int, 0, 2**31 - 1), default=1, metavar="N", help="of random choices (default: 1)"
+        "--seed",
+        type=bounded(int, 0, 2**31 - 1),
+        default=DEFAULT_SEED,
+        metavar="N",
+        help="of random choices (default: %(default)s)",
     )
     return parser
 

@@ -2,8 +2,8 @@
 
 import math
 from argparse import ArgumentParser, ArgumentTypeError, Namespace
-from collections.abc import Callable
-from dataclasses import fields
+from collections.abc import Callable, Iterator
+from dataclasses import Field, fields, is_dataclass
 from pathlib import Path
 from typing import Any, TypeVar
 
@@ -32,9 +32,9 @@ def bounded(kind: type, minimum: float | None = None, maximum: float | None = No
 
 
 def add_settings(parser: ArgumentParser, settings: type[Any], title: str) -> None:
-    """An option for each `option` field of the dataclass: `min_height` becomes `--min-height`."""
+    """An option for each `option` field, those of nested settings too: `min_height` becomes `--min-height`."""
     group = parser.add_argument_group(title)
-    for field in fields(settings):
+    for field in _leaves(settings):
         if option := field.metadata.get("option"):
             flags, kind = (f"--{field.name.replace('_', '-')}", *option.aliases), type(field.default)
             described = option.help.replace("%", "%%") + (" (default: %(default)s)" if field.default else "")
@@ -50,8 +50,18 @@ def add_settings(parser: ArgumentParser, settings: type[Any], title: str) -> Non
 
 def read_settings(arguments: Namespace, settings: type[T]) -> T:
     """Fields take the values of the options of their names, `method` and `seed` included."""
-    names = [field.name for field in fields(settings)]  # type: ignore[arg-type]
-    return settings(**{name: getattr(arguments, name) for name in names if hasattr(arguments, name)})
+    values = {}
+    for field in fields(settings):  # type: ignore[arg-type]
+        if isinstance(field.type, type) and is_dataclass(field.type):
+            values[field.name] = read_settings(arguments, field.type)
+        elif hasattr(arguments, field.name):
+            values[field.name] = getattr(arguments, field.name)
+    return settings(**values)
+
+
+def _leaves(settings: Any) -> Iterator[Field[Any]]:
+    for field in fields(settings):
+        yield from _leaves(field.type) if is_dataclass(field.type) else [field]
 
 
 def add_method(parser: ArgumentParser) -> None:
@@ -73,6 +83,12 @@ def add_neighbour_count(parser: ArgumentParser) -> None:
         default=50,
         metavar="K|all",
         help="neighbours to list for each item; the clusters do not depend on it (default: %(default)s)",
+    )
+
+
+def add_names(parser: ArgumentParser) -> None:
+    parser.add_argument(
+        "--name", action="append", default=[], help="use this in place of a file's name; give it once for each input"
     )
 
 

@@ -6,6 +6,7 @@ from typing import Any, TypeVar
 T = TypeVar("T")
 
 SENSITIVE, PUBLISHED = METHODS = ("sensitive", "published")
+DEFAULT_SEED = 1
 
 
 @dataclass(frozen=True)

@@ -1,0 +1,34 @@
+"""Tables that give each item a label."""
+
+from itertools import islice
+from pathlib import Path
+
+from ncclust.formats.tables import SEPARATORS, Row, keyed, read_keyed_table, split_cells, unguard
+from ncclust.formats.text import numbered_lines
+from ncclust.support.errors import InputError
+
+LABEL_COLUMNS = ("label", "class", "family")
+
+
+def read_labels(path: Path) -> dict[str, str]:
+    """From `id` and one of LABEL_COLUMNS; in a table without a header, from the first two columns."""
+    lines = list(numbered_lines(path))
+    separator = max(SEPARATORS, key=lambda symbol: sum(symbol in line for _, line in lines))
+    rows = [(number, split_cells(path, number, line, separator)) for number, line in lines]
+    for number, cells in islice(rows, 20):
+        header = [name.lstrip("# ").lower() for name in cells]
+        if "id" in header:
+            column = next((name for name in LABEL_COLUMNS if name in header), None)
+            if column is None:
+                raise InputError(path, f"no column of labels; name it {' or '.join(LABEL_COLUMNS)}", number)
+            return {name: row[column] for name, row in read_keyed_table(path, ("id", column)).items()}
+    named = (
+        Row(path, number, dict(zip(("id", "label"), map(unguard, cells), strict=False)))
+        for number, cells in rows
+        if any(cells) and not cells[0].startswith("#")
+    )
+    return {name: row["label"] for name, row in keyed(named, "id").items()}
+
+
+def read_predictions(path: Path) -> dict[str, str]:
+    return {name: row["prediction"] for name, row in read_keyed_table(path, ("id", "prediction")).items()}

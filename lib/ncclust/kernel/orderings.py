@@ -1,0 +1,91 @@
+"""Candidate neighbours from orderings of the items that tend to put similar items side by side.
+
+An ordering by MinHash value is an inverted index: equal values form a bucket. A query reads only a window around its own
+place in each bucket, so that a crowded bucket costs no more than any other.
+"""
+
+from dataclasses import dataclass
+
+import numpy as np
+from scipy.sparse import csr_array
+
+from ncclust.support.compiled import compiled
+from ncclust.support.parallel import spans, thread_map
+
+HASH_FUNCTIONS = 256
+TREES = 32
+WINDOW = 24
+
+
+@dataclass(frozen=True)
+class Orderings:
+    items: np.ndarray  # a row an ordering
+    buckets: np.ndarray  # the bucket at each place of each ordering
+    places: np.ndarray  # where each item is in each ordering
+
+    @classmethod
+    def of(cls, items: np.ndarray, buckets: np.ndarray) -> "Orderings":
+        places = np.empty(items.shape, np.int32)
+        np.put_along_axis(places, items, np.arange(items.shape[1], dtype=np.int32)[None], axis=1)
+        return cls(items.astype(np.int32), buckets.astype(np.uint32), places)
+
+    def companions(self, start: int, stop: int) -> np.ndarray:
+        """For each of these items, every item found beside it, as often as found."""
+        return _companions(self.items, self.buckets, self.places, start, stop)
+
+
+def minhash_orderings(vectors: csr_array, seed: int) -> Orderings:
+    """Inside a bucket, the next hash function orders the items, so that the window holds the likeliest ones."""
+    multipliers = np.random.default_rng(seed).integers(0, 2**32, HASH_FUNCTIONS, np.uint32) | np.uint32(1)
+
+    def sign(span: tuple[int, int]) -> np.ndarray:
+        return minhash_signatures(vectors.indptr[span[0] : span[1] + 1], vectors.indices, multipliers)
+
+    signatures = np.concatenate(thread_map(sign, spans(vectors.shape[0], 512), "hashing")).T
+    two_values = signatures.astype(np.uint64) << np.uint64(32) | np.roll(signatures, -1, axis=0)
+    items = np.argsort(two_values, axis=1, kind="stable")
+    return Orderings.of(items, np.take_along_axis(signatures, items, axis=1))
+
+
+def projection_orderings(vectors: np.ndarray, seed: int) -> Orderings:
+    """The leaves of random projection trees, which halve each node across the line through two of its items."""
+
+    def leaves(tree: int) -> np.ndarray:
+        random = np.random.default_rng([seed, tree])
+        items, nodes = np.arange(len(vectors)), [(0, len(vectors))]
+        while nodes:
+            start, stop = nodes.pop()
+            inside = vectors[items[start:stop]]
+            one, other = inside[random.integers(len(inside), size=2)]
+            items[start:stop] = items[start:stop][np.argsort(inside @ (one - other), kind="stable")]
+            if stop - start > 2 * WINDOW:
+                nodes += [(start, (start + stop) // 2), ((start + stop) // 2, stop)]
+        return items
+
+    items = np.array(thread_map(leaves, range(TREES), "indexing"))
+    return Orderings.of(items, np.zeros_like(items))
+
+
+@compiled
+def minhash_signatures(offsets: np.ndarray, keys: np.ndarray, multipliers: np.ndarray) -> np.ndarray:
+    """Keys are hashes already, so an odd multiplier is enough to permute them."""
+    signatures = np.full((len(offsets) - 1, len(multipliers)), 0xFFFFFFFF, np.uint32)
+    for item in range(len(offsets) - 1):
+        least = signatures[item]
+        for key in keys[offsets[item] : offsets[item + 1]]:
+            for function in range(len(multipliers)):
+                least[function] = min(least[function], np.uint32(np.uint32(key) * multipliers[function]))
+    return signatures
+
+
+@compiled
+def _companions(items: np.ndarray, buckets: np.ndarray, places: np.ndarray, start: int, stop: int) -> np.ndarray:
+    orderings, size = items.shape
+    found = np.full((stop - start, orderings * (2 * WINDOW + 1)), -1, np.int32)
+    for ordering in range(orderings):
+        for item in range(start, stop):
+            place = places[ordering, item]
+            for near in range(max(place - WINDOW, 0), min(place + WINDOW + 1, size)):
+                if buckets[ordering, near] == buckets[ordering, place]:
+                    found[item - start, ordering * (2 * WINDOW + 1) + near - place + WINDOW] = items[ordering, near]
+    return found

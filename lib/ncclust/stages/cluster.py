@@ -1,0 +1,27 @@
+"""Cluster items from their neighbours, by the rule of the method that made the features, by MCL or by candidates."""
+
+from argparse import ArgumentParser, Namespace
+from pathlib import Path
+
+from ncclust.formats.clusters import write_cluster_bed, write_clusters
+from ncclust.formats.neighbours import read_neighbours
+from ncclust.formats.outputs import Outputs
+from ncclust.pipelines.clusters import ClusterSettings, find_clusters
+from ncclust.stages.options import add_settings, read_settings
+
+
+def add_arguments(parser: ArgumentParser) -> None:
+    parser.add_argument(
+        "graph", type=Path, metavar="GRAPH", help="from neighbours; or, for MCL, a table of id, neighbour, similarity"
+    )
+    parser.add_argument("--out", type=Path, required=True, metavar="FILE", help="each item's cluster")
+    parser.add_argument("--bed", type=Path, metavar="FILE", help="also write the members with coordinates as BED")
+    add_settings(parser, ClusterSettings, "clustering")
+
+
+def run(arguments: Namespace, outputs: Outputs) -> None:
+    graph = read_neighbours(arguments.graph)
+    clusters = find_clusters(graph, read_settings(arguments, ClusterSettings))
+    write_clusters(outputs.file(arguments.out), clusters)
+    if arguments.bed:
+        write_cluster_bed(outputs.file(arguments.bed), clusters, graph.places)

@@ -1,0 +1,59 @@
+"""Score neighbours, clusters or predictions against known labels, by the measures of both papers."""
+
+from argparse import ArgumentParser, Namespace
+from pathlib import Path
+
+import numpy as np
+
+from ncclust.clustering import scores
+from ncclust.formats.clusters import read_clusters
+from ncclust.formats.labels import read_labels, read_predictions
+from ncclust.formats.neighbours import read_neighbours
+from ncclust.formats.outputs import Outputs
+from ncclust.formats.tables import write_table
+from ncclust.stages.options import add_settings, read_settings
+from ncclust.support.errors import InputError, UsageError
+from ncclust.support.progress import say
+
+
+def add_arguments(parser: ArgumentParser) -> None:
+    parser.add_argument(
+        "--labels", type=Path, required=True, metavar="FILE", help="a table of id and label, class or family"
+    )
+    parser.add_argument(
+        "--neighbours", type=Path, metavar="FILE", help="for AUC and k-NN; an exact AUC needs all pairs"
+    )
+    parser.add_argument("--clusters", type=Path, metavar="FILE", help="for cluster precision and the Rand indices")
+    parser.add_argument("--predictions", type=Path, metavar="FILE", help="for each class's precision and recall")
+    parser.add_argument("--out", type=Path, required=True, metavar="FILE", help="the table of measures")
+    add_settings(parser, scores.VoteSettings, "nearest-neighbour classification")
+
+
+def run(arguments: Namespace, outputs: Outputs) -> None:
+    if not (arguments.neighbours or arguments.clusters or arguments.predictions):
+        raise UsageError("nothing to score; give --neighbours, --clusters or --predictions")
+    labels = read_labels(arguments.labels)
+
+    def truth(ids: list[str], path: Path) -> np.ndarray:
+        found = np.array([labels.get(name, "") for name in ids], str)
+        if not (labelled := np.count_nonzero(found)):
+            raise InputError(arguments.labels, f"it labels none of the {len(ids):,} ids of {path}; use the same ids")
+        if labelled < len(ids):
+            say(f"{len(ids) - labelled:,} of the {len(ids):,} items of {path} have no label and are not scored")
+        return found
+
+    rows: list[scores.Score] = []
+    if arguments.neighbours:
+        graph = read_neighbours(arguments.neighbours)
+        known = truth(graph.ids, arguments.neighbours)
+        rows += scores.ranking_scores(graph.neighbours, graph.similarities, known)
+        rows += scores.vote_scores(graph.neighbours, known, read_settings(arguments, scores.VoteSettings))
+    if arguments.clusters:
+        clusters = read_clusters(arguments.clusters)
+        rows += scores.cluster_scores(clusters.labels, truth(clusters.ids, arguments.clusters))
+    if arguments.predictions:
+        called = read_predictions(arguments.predictions)
+        rows += scores.prediction_scores(
+            np.array(list(called.values()), str), truth(list(called), arguments.predictions)
+        )
+    write_table(outputs.file(arguments.out), ("measure", "class", "value", "sd"), rows)
