@@ -1,0 +1,158 @@
+"""Fit the sensitive fold's pair weights to Rfam's structures, and score them by clan-wise cross-validation."""
+
+import argparse
+import json
+from collections.abc import Sequence
+from dataclasses import dataclass, fields
+from pathlib import Path
+
+import numpy as np
+
+from benchmarks.measure import print_table
+from ncclust.formats.stockholm import parse_stockholm
+from ncclust.formats.tables import read_table
+from ncclust.formats.text import numbered_lines
+from ncclust.structures import inside_outside as grammar
+from ncclust.structures import pair_evidence as evidence
+from ncclust.structures.alignment import Alignment
+from ncclust.structures.folded import pairs_of
+from ncclust.structures.sensitive_fold import MODEL_FILE, FoldModel, fold_sensitive
+
+HIDDEN_UNITS = 16
+STEPS, BATCH, RATE, DECAY = 600, 8, 0.02, 0.02
+FOLDS = 3
+KT = 0.616
+CLAMP = np.where(np.array(grammar.ROLES) < grammar.IN_INTERIOR, 1e9, 1)  # makes every listed pair certain
+
+
+@dataclass(frozen=True)
+class Example:
+    alignment: Alignment
+    family: str
+    clan: str  # the family, if it is in no clan
+    columns_paired: np.ndarray  # by the seed's consensus
+    structure: str  # the pairs that the first row can form
+
+
+def read_examples(folder: Path) -> list[Example]:
+    path = folder / "alignments.sto"
+    families, structures = (
+        dict(line.split("\t")[:2] for line in (folder / name).read_text().splitlines())
+        for name in ("labels.tsv", "structures.tsv")
+    )
+    details = {row["id"]: row for row in read_table(folder / "details.tsv", ["id", "clan"])}
+    examples = []
+    for record in parse_stockholm(path, numbered_lines(path)):
+        alignment = Alignment(str(record.id), tuple(record.names), record.letters())
+        family, row = families[alignment.id], details[alignment.id]
+        paired = alignment.residue_columns[pairs_of(row["all_pairs_structure"])]
+        if "(" in structures[alignment.id]:
+            clan = family if row["clan"] == "-" else row["clan"]
+            examples.append(Example(alignment, family, clan, paired, structures[alignment.id]))
+    return examples
+
+
+def thermodynamic_model(random: np.random.Generator) -> FoldModel:
+    """Where fitting starts: Turner's energies averaged over the rows, and a bonus for covariation."""
+    direct = np.zeros((evidence.EVIDENCE_WIDTH, len(grammar.ROLES)))
+    closing = slice(grammar.IN_INTERIOR)
+    for term, role in enumerate((grammar.STACK, grammar.HAIRPIN, grammar.CLOSES_INTERIOR, grammar.CLOSES_LOOP)):
+        direct[evidence.INNER_ENERGIES + term, role] = -1
+    direct[evidence.OUTER_ENERGIES + 2, grammar.IN_INTERIOR] = direct[evidence.OUTER_ENERGIES + 3, -2:] = -1
+    direct[evidence.CONSTANT, closing] = -5.5, 0, 0, -7
+    direct[evidence.LOG_SPAN, grammar.HAIRPIN] = -1
+    direct[evidence.COVARIATION, closing], direct[evidence.SHEARED : evidence.TWO_GAPS, closing] = 0.5, -1
+    before, after = np.indices((grammar.INTERIOR_SIDES,) * 2)
+    interiors = -(0.5 + np.log1p(before + after) + np.minimum(0.5 * abs(before - after), 2))
+    to_hidden = random.normal(0, 0.3, (evidence.EVIDENCE_WIDTH, HIDDEN_UNITS))
+    parts = 0.7 * direct / KT, to_hidden, np.zeros((HIDDEN_UNITS, len(grammar.ROLES))), 0.7 * interiors / KT
+    return FoldModel(*(part.astype(np.float32) for part in parts))
+
+
+def gradient(model: FoldModel, codes: np.ndarray, paired: np.ndarray) -> list[np.ndarray]:
+    """Of the log likelihood of the true structure: the roles it gives each pair, less those that the model expects."""
+    columns, pairs, values = evidence.pair_evidence(codes)
+    weights, width = model.weights(values), codes.shape[1]
+    true = np.isin(columns[pairs] @ (width, 1), paired @ (width, 1))
+    expected = grammar.inside_outside(len(columns), pairs, weights, model.interior_weights)
+    observed = grammar.inside_outside(len(columns), pairs[true], weights[true] * CLAMP, model.interior_weights)
+    surprise = -expected.roles.astype(np.float32)
+    surprise[true] += observed.roles
+    hidden, interiors = model.hidden(values), observed.interiors - expected.interiors
+    back = (surprise @ model.from_hidden.T) * (hidden > 0)
+    parts = values.T @ surprise, values.T @ back, hidden.T @ surprise, interiors + interiors.T
+    return [part / np.sqrt(len(columns)) for part in parts]
+
+
+def fit(examples: Sequence[Example], seed: int = 1) -> FoldModel:
+    """Adam, on draws that favour no large family. Many draws keep only a few rows, as users' alignments do."""
+    random = np.random.default_rng(seed)
+    start = thermodynamic_model(random)
+    anchors = [getattr(start, part.name) for part in fields(FoldModel)]
+    parts = [anchor.copy() for anchor in anchors]
+    means, squares = ([np.zeros_like(part) for part in parts] for _ in range(2))
+    _, clans, sizes = np.unique([example.clan for example in examples], return_inverse=True, return_counts=True)
+    chances = sizes[clans] ** -0.75
+    for step in range(1, STEPS + 1):
+        model, slopes = FoldModel(*parts), []
+        for drawn in random.choice(len(examples), BATCH, p=chances / chances.sum()):
+            codes = examples[drawn].alignment.codes
+            rows = random.choice([1, 2, 3, len(codes)], p=[0.2, 0.1, 0.1, 0.6])
+            slopes.append(gradient(model, codes[:rows], examples[drawn].columns_paired))
+        for part, anchor, mean, square, slope in zip(
+            parts, anchors, means, squares, zip(*slopes, strict=True), strict=True
+        ):
+            mean += 0.1 * (sum(slope) - mean)
+            square += 0.01 * (sum(slope) ** 2 - square)
+            direction = mean / (1 - 0.9**step) / (np.sqrt(square / (1 - 0.99**step)) + 1e-3)
+            part += RATE * (1 - step / STEPS) * (direction - DECAY * (part - anchor))
+    return FoldModel(*parts)
+
+
+def pair_f1(called: str, true: str) -> float:
+    ours, theirs = ({*map(tuple, pairs_of(structure).tolist())} for structure in (called, true))
+    return 2 * len(ours & theirs) / (len(ours) + len(theirs))
+
+
+def scores(model: FoldModel, examples: Sequence[Example]) -> list[list[float]]:
+    """Of each alignment, and of its first row alone."""
+    return [
+        [
+            pair_f1(fold_sensitive(alignment, model).structure, example.structure)
+            for alignment in (example.alignment, example.alignment.with_rows([0]))
+        ]
+        for example in examples
+    ]
+
+
+def cross_validate(examples: Sequence[Example]) -> list[list[float]]:
+    clans = np.random.default_rng(1).permutation(sorted({example.clan for example in examples}))
+    held_out_scores = []
+    for fold in range(FOLDS):
+        held_out = set(clans[fold::FOLDS])
+        model = fit([example for example in examples if example.clan not in held_out])
+        held_out_scores += scores(model, [example for example in examples if example.clan in held_out])
+    return held_out_scores
+
+
+def write_model(model: FoldModel) -> None:
+    parts = {part.name: getattr(model, part.name).astype(float).round(3).tolist() for part in fields(FoldModel)}
+    MODEL_FILE.write_text(json.dumps(parts).replace("], ", "],\n") + "\n")
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("data", type=Path, help="the data folder")
+    parser.add_argument("--write", action="store_true", help="fit to all clans and replace the shipped model")
+    arguments = parser.parse_args()
+    examples = read_examples(arguments.data / "alignments" / "wide-dev")
+    if arguments.write:
+        write_model(fit(examples))
+        return
+    unfitted = scores(thermodynamic_model(np.random.default_rng(1)), examples)
+    results = {"energies and covariation, unfitted": unfitted, "fitted, on held-out clans": cross_validate(examples)}
+    print_table(["wide-dev", "pair_f1", "first row alone"], ([name, *np.mean(f1, 0)] for name, f1 in results.items()))
+
+
+if __name__ == "__main__":
+    main()
