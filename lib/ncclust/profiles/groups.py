@@ -27,7 +27,13 @@ class BlockGroups:
 
     def heights(self) -> np.ndarray:
         """The reads of each group."""
-        return np.add.reduceat(self.tags.height, self.offsets[:-1])
+        block_group = np.repeat(np.arange(len(self)), self.block_counts())
+        return np.bincount(block_group, self.block_heights(), len(self)).astype(np.float64)
+
+    def block_heights(self) -> np.ndarray:
+        """Summed tag by tag, as blockbuster does, so that halves round the same way."""
+        sizes = np.diff(self.block_offsets())
+        return np.bincount(np.repeat(np.arange(len(sizes)), sizes), self.tags.height)
 
     def block_counts(self) -> np.ndarray:
         return self.block[self.offsets[1:] - 1]

@@ -1,0 +1,102 @@
+"""Tags BED: chrom, start, end, `SEQUENCE|reads|mappings`, reads / mappings, strand. Any other name is taken too."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from pathlib import Path
+
+import numpy as np
+
+from ncclust.formats.fields import Fields, gathered, plain_numbers, read_fields
+from ncclust.formats.lines import Numbers, Texts, format_lines
+from ncclust.profiles.pooling import joined
+from ncclust.profiles.tags import BASES, HEIGHT_DECIMALS, LAST_POSITION, Tags
+
+CHROM, START, END, NAME, SCORE, STRAND = range(6)
+LARGEST_COUNT = 10**12
+AS_DNA = bytes.maketrans(b"acgtunU", b"ACGTTNT")
+OTHER_FORMATS = {
+    "@": "this looks like FASTQ; map the reads to a genome first, and give the SAM, BAM or CRAM file",
+    ">": "this looks like FASTA or block groups; give mapped reads (SAM, BAM, CRAM) or the BED file of ncclust tags",
+}
+
+
+def read_tag_bed(path: Path) -> Tags:
+    """The lines as they stand, unsorted. A score of `.` counts as 0."""
+    parts = []
+    for fields in read_fields(path, 6):
+        fields = without_track_lines(fields)
+        for symbol, problem in OTHER_FORMATS.items():
+            fields.require(~fields.begins_with(CHROM, symbol) | (fields.widths >= 6), problem)
+        fields.require(fields.widths >= 6, "tags need six BED columns: chrom, start, end, name, score and strand")
+        parts.append(parse_tags(fields))
+    return tags_of(parts)
+
+
+def without_track_lines(fields: Fields) -> Fields:
+    firsts, which = fields.distinct(CHROM)
+    is_header = np.array([text.split(" ")[0] in ("track", "browser") for text in firsts], np.bool_)
+    return fields.take(~is_header[which]) if is_header.any() else fields
+
+
+def tags_of(parts: Sequence[Tags]) -> Tags:
+    """A file's batches as one, with sequences in upper-case DNA letters."""
+    tags = joined(parts or [Tags.empty()])
+    text = tags.text.tobytes().translate(AS_DNA)
+    return tags if text.translate(None, BASES) else replace(tags, text=np.frombuffer(bytearray(text), np.uint8))
+
+
+def parse_extents(fields: Fields, column: int) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+    """Start and end, from this column and the next; and whether each line's strand is minus."""
+    start = fields.whole_numbers(column, "the start", LAST_POSITION)
+    end = fields.whole_numbers(column + 1, "the end", LAST_POSITION)
+    fields.require(end > start, "the end must lie after the start, as BED counts from 0 and leaves the end out")
+    strand = STRAND if column == START else column + 2
+    minus = fields.begins_with(strand, "-")
+    is_sign = (minus | fields.begins_with(strand, "+")) & (fields.ends[strand] - fields.starts[strand] == 1)
+    fields.require(is_sign, "the strand must be + or -, not {}", strand)
+    return start, end, minus
+
+
+def parse_tags(fields: Fields) -> Tags:
+    start, end, minus = parse_extents(fields, START)
+    height = fields.numbers(SCORE)
+    height[fields.begins_with(SCORE, ".") & (fields.ends[SCORE] - fields.starts[SCORE] == 1)] = 0
+    fields.require((height >= 0) & (height <= LARGEST_COUNT), "the score must be a number of reads, not {}", SCORE)
+    name_start = fields.starts[NAME]
+    mappings, label_end = _last_number(fields.data, name_start, fields.ends[NAME])
+    reads, label_end = _last_number(fields.data, name_start, label_end)
+    # In `tag_7|405` the number is the reads if the score says the same, and otherwise the mappings.
+    mappings = np.where(np.isnan(mappings) | np.isnan(reads) & (mappings == height), 1, mappings)
+    reads = np.where(np.isnan(reads), np.clip(np.rint(height * mappings), 1, LARGEST_COUNT), reads)
+    labels = gathered(fields.data, name_start, label_end)
+    contigs, contig = fields.distinct(CHROM)
+    counts = height.round(HEIGHT_DECIMALS), reads.astype(np.int64), mappings.astype(np.int64)
+    return Tags(contigs, labels.values, contig, minus, start, end, *counts, labels.offsets[:-1], labels.offsets[1:])
+
+
+def _last_number(data: np.ndarray, starts: np.ndarray, ends: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """The count after each name's last bar, or NaN; and where the name ends without it."""
+    bars = np.append(-1, np.flatnonzero(data == ord("|")))
+    bar = bars[np.searchsorted(bars, ends) - 1]
+    values = plain_numbers(data, np.where(bar >= starts, bar + 1, ends), ends)
+    is_count = (values >= 1) & (values <= LARGEST_COUNT) & (values == np.floor(values))
+    return np.where(is_count, values, np.nan), np.where(is_count, bar, ends)
+
+
+def tag_columns(tags: Tags, after: str) -> list[Texts | Numbers]:
+    return [
+        Texts.chosen(tags.contigs, tags.contig),
+        Numbers(tags.start),
+        Numbers(tags.end),
+        Texts(tags.text, tags.label_start, tags.label_end, "|"),
+        Numbers(tags.reads, "|"),
+        Numbers(tags.mappings),
+        Numbers(tags.height, decimals=HEIGHT_DECIMALS),
+        Texts.chosen("+-", tags.minus.view(np.int8), after),
+    ]
+
+
+def write_tag_bed(path: Path, tags: Tags) -> None:
+    with path.open("wb") as file:
+        for lines in format_lines(tag_columns(tags, "\n"), len(tags)):
+            file.write(lines.values.data)

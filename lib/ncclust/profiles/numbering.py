@@ -1,0 +1,96 @@
+"""Telling millions of things apart by 64-bit hashes, without sorting them."""
+
+from typing import Any
+
+import numpy as np
+from llvmlite import ir
+from numba import types
+from numba.extending import intrinsic
+
+from ncclust.support.compiled import compiled
+
+VACANT = -1
+
+
+@intrinsic
+def word_at(typing_context: Any, data: Any, position: Any) -> Any:
+    """The four bytes at any position of a byte array, in one load. BAM is little-endian, as our machines are."""
+
+    def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+        address = builder.gep(context.make_array(data)(context, builder, arguments[0]).data, [arguments[1]])
+        word = builder.load(builder.bitcast(address, ir.IntType(32).as_pointer()), align=1)
+        return builder.sext(word, ir.IntType(64))
+
+    return types.int64(data, types.int64), generate
+
+
+@compiled
+def mixed(state: np.uint64, value: int) -> np.uint64:
+    state = (state ^ np.uint64(value)) * np.uint64(0x9E3779B97F4A7C15)
+    return state ^ (state >> np.uint64(29))
+
+
+@compiled
+def hash_bytes(data: np.ndarray, start: int, end: int) -> np.uint64:
+    state, rest = mixed(np.uint64(1), end - start), 0
+    while start + 4 <= end:
+        state = mixed(state, word_at(data, start))
+        start += 4
+    for position in range(start, end):
+        rest = rest << 8 | data[position]
+    return mixed(state, rest)
+
+
+@compiled
+def _hash_spans(data: np.ndarray, starts: np.ndarray, ends: np.ndarray, hashes: np.ndarray) -> None:
+    for row in range(len(hashes)):
+        hashes[row] = hash_bytes(data, starts[row], ends[row])
+
+
+def hash_spans(data: np.ndarray, starts: np.ndarray, ends: np.ndarray) -> np.ndarray:
+    hashes = np.empty(len(starts), np.uint64)
+    _hash_spans(data, np.ascontiguousarray(starts), np.ascontiguousarray(ends), hashes)
+    return hashes
+
+
+def run_starts(*columns: np.ndarray) -> np.ndarray:
+    """True for each row that differs from the one before in some column."""
+    starts = np.ones(len(columns[0]), np.bool_)
+    starts[1:] = np.any([column[1:] != column[:-1] for column in columns], axis=0)
+    return starts
+
+
+class Numbering:
+    """Numbers hashes from 0 in the order in which they first appear, batch after batch."""
+
+    def __init__(self) -> None:
+        self.count = 0
+        self._keys = np.empty(0, np.uint64)
+        self._slots = np.empty(0, np.int32)
+
+    def add(self, keys: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+        """Each key's number, and where in the batch each new number first appears."""
+        if self.count + len(keys) >= len(self._keys):
+            known, capacity = self._keys[: self.count], 2 ** (self.count + len(keys)).bit_length()
+            self.count, self._keys = 0, np.empty(capacity, np.uint64)
+            self._slots = np.full(2 * capacity, VACANT, np.int32)
+            self.add(known)
+        numbers, firsts, before = np.empty(len(keys), np.int32), np.empty(len(keys), np.int64), self.count
+        self.count = _number(np.ascontiguousarray(keys), self._keys, self._slots, before, numbers, firsts)
+        return numbers, firsts[: self.count - before]
+
+
+@compiled
+def _number(
+    keys: np.ndarray, known: np.ndarray, slots: np.ndarray, before: int, numbers: np.ndarray, firsts: np.ndarray
+) -> int:
+    count, mask = before, len(slots) - 1
+    for row in range(len(keys)):
+        slot = np.int64(keys[row]) & mask
+        while slots[slot] != VACANT and known[slots[slot]] != keys[row]:
+            slot = (slot + 1) & mask
+        if slots[slot] == VACANT:
+            slots[slot], known[count], firsts[count - before] = count, keys[row], row
+            count += 1
+        numbers[row] = slots[slot]
+    return count

@@ -1,0 +1,120 @@
+"""Sorting tags, and pooling those of several samples."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+import numpy as np
+from scipy.sparse import csr_array
+
+from ncclust.kernel.features import offsets_of
+from ncclust.profiles.numbering import run_starts
+from ncclust.profiles.tags import COLUMNS, HEIGHT_DECIMALS, LONGEST_TAG, Tags
+from ncclust.support.compiled import compiled
+
+
+def joined(parts: Sequence[Tags]) -> Tags:
+    """All rows, on the union of the contigs in text order."""
+    contigs = sorted({name for part in parts for name in part.contigs})
+    number = {name: index for index, name in enumerate(contigs)}
+    moved = [
+        replace(
+            part,
+            contig=np.array([number[name] for name in part.contigs], np.int32)[part.contig],
+            label_start=part.label_start + shift,
+            label_end=part.label_end + shift,
+        )
+        for part, shift in zip(parts, offsets_of([len(part.text) for part in parts]), strict=False)
+    ]
+    if len(moved) == 1:
+        return replace(moved[0], contigs=contigs)
+    columns = {name: np.concatenate([getattr(part, name) for part in moved]) for name in ("text", *COLUMNS)}
+    return Tags(contigs, **columns)
+
+
+def pooled(samples: Sequence[Tags]) -> tuple[Tags, csr_array]:
+    """A row for each tag and place, sorted by contig, strand, start and end; and its height in each sample."""
+    by_label = len(samples) == 1 or all(part.has_sequences() for part in samples)
+    if not by_label:
+        samples = [pooled([part])[0] for part in samples]
+    tags = joined(samples)
+    sample = np.repeat(np.arange(len(samples), dtype=np.int32), [len(part) for part in samples])
+    order, is_first = _matched_by_label(tags) if by_label else _matched_by_rank(tags, sample)
+    firsts, heights = np.flatnonzero(is_first), tags.height[order]
+    merged = tags.take(order[firsts])
+    if len(merged) < len(tags):
+        merged = replace(
+            merged,
+            height=np.add.reduceat(heights, firsts).round(HEIGHT_DECIMALS),
+            reads=np.add.reduceat(tags.reads[order], firsts),
+            mappings=np.maximum.reduceat(tags.mappings[order], firsts),
+        )
+    by_sample = csr_array((heights, sample[order], np.append(firsts, len(order))), shape=(len(merged), len(samples)))
+    by_sample.sum_duplicates()
+    by_sample.data = by_sample.data.round(HEIGHT_DECIMALS)
+    return merged, by_sample
+
+
+def _place_keys(tags: Tags) -> np.ndarray:
+    """Numbers that sort as the places do."""
+    track, extent = tags.track(), tags.start * (LONGEST_TAG + 1) + (tags.end - tags.start)
+    stride = int(extent.max(initial=0)) + 1
+    if (int(track.max(initial=0)) + 1) * stride >= 2**63:
+        distinct, extent = np.unique(extent, return_inverse=True)
+        stride = len(distinct)
+    return track * stride + extent
+
+
+def _matched_by_label(tags: Tags) -> tuple[np.ndarray, np.ndarray]:
+    """The rows in order of place and label, and for each whether it differs from the one before."""
+    place = _place_keys(tags)
+    order, is_first = np.argsort(place), np.ones(len(tags), np.bool_)
+    _sort_ties(order, place[order], tags.text, tags.label_start, tags.label_end, is_first)
+    return order, is_first
+
+
+def _matched_by_rank(tags: Tags, sample: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """Names such as tag_7 mean another read in each file. At a place, the samples' commonest tags are taken for one."""
+    place, rank = _place_keys(tags), np.empty(len(tags), np.int64)
+    order, serial = np.lexsort((-tags.height, sample, place)), np.arange(len(tags))
+    rank[order] = serial - np.maximum.accumulate(serial * run_starts(place[order], sample[order]))
+    order = np.lexsort((rank, place))
+    return order, run_starts(place[order], rank[order])
+
+
+@compiled
+def _compare(text: np.ndarray, left: int, left_end: int, right: int, right_end: int) -> int:
+    """Orders labels as `sort` orders the lines, where a bar follows each label: a prefix comes last."""
+    while left < left_end and right < right_end:
+        if text[left] != text[right]:
+            return np.int64(text[left]) - np.int64(text[right])
+        left += 1
+        right += 1
+    return (right_end - right) - (left_end - left)
+
+
+@compiled
+def _sort_ties(
+    order: np.ndarray, place: np.ndarray, text: np.ndarray, starts: np.ndarray, ends: np.ndarray, is_first: np.ndarray
+) -> None:
+    """Shell's sort within each run of one place."""
+    first = 0
+    while first < len(order):
+        stop = first + 1
+        while stop < len(order) and place[stop] == place[first]:
+            stop += 1
+        gap = stop - first
+        while gap > 1:
+            gap = gap // 3 + 1 if gap > 2 else 1
+            for i in range(first + gap, stop):
+                row, j = order[i], i
+                while j - gap >= first:
+                    other = order[j - gap]
+                    if _compare(text, starts[other], ends[other], starts[row], ends[row]) <= 0:
+                        break
+                    order[j] = other
+                    j -= gap
+                order[j] = row
+        for i in range(first + 1, stop):
+            row, other = order[i], order[i - 1]
+            is_first[i] = _compare(text, starts[other], ends[other], starts[row], ends[row]) != 0
+        first = stop
