@@ -43,7 +43,7 @@ def read_examples(folder: Path) -> list[Example]:
     details = {row["id"]: row for row in read_table(folder / "details.tsv", ["id", "clan"])}
     examples = []
     for record in parse_stockholm(path, numbered_lines(path)):
-        alignment = Alignment(str(record.id), tuple(record.names), record.letters())
+        alignment = Alignment(record.id, tuple(record.names), record.letters())
         family, row = families[alignment.id], details[alignment.id]
         paired = alignment.residue_columns[pairs_of(row["all_pairs_structure"])]
         if "(" in structures[alignment.id]:

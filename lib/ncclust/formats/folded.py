@@ -9,7 +9,7 @@ import numpy as np
 from ncclust.formats.records import Record
 from ncclust.formats.stockholm import HEADER, format_stockholm, parse_stockholm
 from ncclust.formats.text import numbered_lines
-from ncclust.structures.alignment import GAP_LETTER, Alignment
+from ncclust.structures.alignment import GAP_LETTER, MOST_COLUMNS, MOST_ROWS_KEPT, Alignment
 from ncclust.structures.folded import (
     RELIABILITY_STEPS,
     Covariation,
@@ -73,14 +73,16 @@ def read_folded(paths: Sequence[Path]) -> list[Folded]:
 
 
 def folded_of(record: Record) -> Folded:
-    method = record.features.get(METHOD, [""])[0]
-    if method not in METHODS or record.id is None or not record.rows:
+    method = record.feature(METHOD)
+    if method not in METHODS or not record.id or not record.rows:
         raise record.error(NOT_FOLDED)
     alignment = Alignment(record.id, tuple(record.names), record.letters(), record.place, record.origin)
+    if alignment.width > MOST_COLUMNS or len(record.rows) > MOST_ROWS_KEPT:
+        raise record.error(f"over the limit of {MOST_COLUMNS:,} columns or {MOST_ROWS_KEPT} rows; {NOT_FOLDED}")
     try:
         pairs, steps = _read_triples(record, PAIRS, alignment.width, RELIABILITY_STEPS)
         covariation = Covariation(*_read_triples(record, COVARYING, alignment.width, np.finfo(float).max))
-        consensus, gapped = (_read_structure(record, tag, alignment.width) for tag in (CONSENSUS, STRUCTURE))
+        consensus, gapped = (read_structure(record, tag, alignment.width) for tag in (CONSENSUS, STRUCTURE))
         if not len(alignment.residue_columns) or (alignment.rows[0, pairs_of(gapped)] == GAP_LETTER).any():
             raise ValueError(f"the first row does not fit {STRUCTURE}")
     except ValueError as error:
@@ -102,7 +104,7 @@ def _read_triples(record: Record, tag: str, width: int, largest: float) -> tuple
     return triples[:, :2].astype(np.int32) - 1, values.copy()
 
 
-def _read_structure(record: Record, tag: str, width: int) -> str:
+def read_structure(record: Record, tag: str, width: int) -> str:
     structure = record.columns.get(tag, "")
     if len(structure) != width or structure.strip("(.)"):
         raise ValueError(f"{tag} is not a dot-bracket line as long as the rows")

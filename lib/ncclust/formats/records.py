@@ -1,6 +1,7 @@
 """An alignment as a file gives it, and the checks that every format shares."""
 
 import re
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 from pathlib import Path
 
@@ -9,6 +10,9 @@ import numpy as np
 from ncclust.support.errors import InputError
 from ncclust.support.place import Place
 
+Lines = Iterable[tuple[int, str]]
+
+MARGINS = "\ufeff \t"  # files joined by `cat` keep their byte-order marks
 NUCLEOTIDES, GAPS = "ACGURYSWKMBDHVN", "-.~_"
 # X is a masked base, and I (inosine) stands in some tRNA collections.
 _SPELLINGS = {letter: letter for letter in NUCLEOTIDES} | {"T": "U", "X": "N", "I": "N"} | dict.fromkeys(GAPS, "-")
@@ -22,24 +26,44 @@ class Record:
     line: int  # where it starts
     names: list[str] = field(default_factory=list)
     rows: list[str] = field(default_factory=list)
-    id: str | None = None
+    id: str = ""  # empty if the file gives none
     places: list[Place] = field(default_factory=list)  # of every row, in MAF
     place: Place | None = None  # of the first row, elsewhere
     origin: Place | None = None
     features: dict[str, list[str]] = field(default_factory=dict)  # Stockholm's #=GF lines
     columns: dict[str, str] = field(default_factory=dict)  # and its #=GC lines
+    pieces: dict[str, list[str]] = field(default_factory=dict)  # of interleaved rows, until they are joined
+
+    def feature(self, tag: str) -> str:
+        return self.features.get(tag, [""])[0]
+
+    def add_piece(self, name: str, piece: str) -> None:
+        self.pieces.setdefault(name, []).append(piece)
+
+    def joined(self) -> "Record":
+        self.names, self.rows = list(self.pieces), ["".join(pieces) for pieces in self.pieces.values()]
+        if len(set(map(len, self.rows))) > 1:
+            lines = {name: len(pieces) for name, pieces in self.pieces.items()}
+            most, fewest = max(lines, key=lines.__getitem__), min(lines, key=lines.__getitem__)
+            if lines[most] > lines[fewest]:
+                raise self.error(
+                    f"row {most!r} has {lines[most]} lines, but {fewest!r} has {lines[fewest]}; "
+                    "give each row its own name, and a line in every block"
+                )
+        self.pieces = {}
+        return self
 
     def error(self, problem: str) -> InputError:
         return InputError(self.path, problem, f"record at line {self.line}")
 
     def letters(self) -> np.ndarray:
         """The rows as `Alignment` holds them."""
-        width = len(self.rows[0])
+        width = len(self.rows[0]) if self.rows else 0
         for name, row in zip(self.names, self.rows, strict=True):
             if len(row) != width:
                 raise self.error(
                     f"row {name!r} has {len(row):,} columns, but {self.names[0]!r} has {width:,}; "
-                    "align the rows, or use --single-sequences for unaligned sequences"
+                    "align the rows, or use --single-sequences for unaligned FASTA"
                 )
         normal = "".join(self.rows).encode("ascii", "replace").translate(_NORMAL)
         if (at := normal.find(b"?")) >= 0:
@@ -51,31 +75,6 @@ class Record:
                 f"only nucleotide letters and the gaps {' '.join(GAPS)} can stand there"
             )
         return np.frombuffer(normal, np.uint8).reshape(len(self.rows), width)
-
-
-class InterleavedRows:
-    """Gathers rows that come in blocks, as in Stockholm and Clustal."""
-
-    def __init__(self, record: Record) -> None:
-        self._record = record
-        self._pieces: dict[str, list[str]] = {}
-
-    def add(self, name: str, piece: str) -> None:
-        self._pieces.setdefault(name, []).append(piece)
-
-    def finish(self) -> Record:
-        blocks = min(map(len, self._pieces.values()), default=0)
-        self._record.names = list(self._pieces)
-        self._record.rows = ["".join(pieces) for pieces in self._pieces.values()]
-        if len(set(map(len, self._record.rows))) > 1:
-            for name, pieces in self._pieces.items():
-                if len(pieces) > blocks:
-                    short = min(self._pieces, key=lambda other: len(self._pieces[other]))
-                    raise self._record.error(
-                        f"row {name!r} has {len(pieces)} lines, but {short!r} has {blocks}; "
-                        "give each row its own name, and a line in every block"
-                    )
-        return self._record
 
 
 def place_text(place: Place) -> str:

@@ -1,5 +1,6 @@
 """A multiple alignment, and the weights of its rows."""
 
+import hashlib
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -10,6 +11,8 @@ from ncclust.support.place import Place
 BASES = "ACGU"
 AMBIGUOUS, GAP = 4, 5
 GAP_LETTER = ord("-")
+MOST_COLUMNS = 2000  # folding is cubic in them
+MOST_ROWS_KEPT = 500
 
 CODE_OF_LETTER = np.full(256, AMBIGUOUS, np.uint8)
 CODE_OF_LETTER[list(b"ACGUN-")] = range(6)
@@ -71,6 +74,16 @@ def without_empty_columns(rows: np.ndarray) -> np.ndarray:
 def content_order(codes: np.ndarray) -> np.ndarray:
     """The first row, then the others sorted by content. Work done in this order cannot depend on the file's."""
     return np.array([0, *sorted(range(1, len(codes)), key=lambda row: codes[row].tobytes())])
+
+
+def thinned(alignment: Alignment, most: int) -> Alignment:
+    """The first row and a sample of the distinct others. Their content decides, so their order does not."""
+    distinct: dict[bytes, int] = {}
+    for row, letters in enumerate(alignment.rows):
+        distinct.setdefault(letters.tobytes(), row)
+    first, *others = distinct
+    others.sort(key=lambda letters: hashlib.sha256(letters).digest())
+    return alignment.with_rows(sorted(distinct[letters] for letters in [first, *others][:most]))
 
 
 def row_weights(codes: np.ndarray) -> np.ndarray:

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from ncclust.structures.alignment import CODE_OF_LETTER, GAP, GAP_LETTER, Alignment
+from ncclust.structures.alignment import CODE_OF_LETTER, GAP, GAP_LETTER
 from ncclust.structures.folded import LEAST_RELIABILITY, RELIABILITY_STEPS, reliabilities_of
 from ncclust.structures.inside_outside import LEAST_SPAN
 from ncclust.support.compiled import compiled
@@ -26,9 +26,8 @@ def best_nested(pairs: np.ndarray, gains: np.ndarray, length: int) -> np.ndarray
     return pairs[chosen]
 
 
-def project(alignment: Alignment, pairs: np.ndarray) -> np.ndarray:
-    """Column pairs as positions in the sequence of interest, without those that it cannot form."""
-    row = alignment.rows[0]
+def project(row: np.ndarray, pairs: np.ndarray) -> np.ndarray:
+    """Column pairs as positions in a row without its gaps, less those that it cannot form."""
     positions, bases = np.cumsum(row != GAP_LETTER)[pairs] - 1, CODE_OF_LETTER[row[pairs]]
     return positions[CAN_PAIR[bases[:, 0], bases[:, 1]] & (positions[:, 1] - positions[:, 0] >= LEAST_SPAN)]
 

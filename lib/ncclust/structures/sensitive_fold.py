@@ -53,6 +53,6 @@ def fold_sensitive(alignment: Alignment, model: FoldModel | None = None) -> Fold
     ensemble = inside_outside(len(columns), pairs, model.weights(evidence), model.interior_weights)
     pairs, reliabilities = reliable(pairs, ensemble.probabilities)
     consensus = columns[best_nested(pairs, reliabilities - LEAST_CONSENSUS_RELIABILITY, len(columns))]
-    structure = dot_bracket(project(alignment, consensus), len(alignment.residue_columns))
+    structure = dot_bracket(project(alignment.rows[0], consensus), len(alignment.residue_columns))
     pairs = columns[pairs].astype(np.int32)
     return Folded(alignment, SENSITIVE, pairs, reliabilities, dot_bracket(consensus, alignment.width), structure)

@@ -1,0 +1,36 @@
+"""FASTA, as one alignment or as sequences that each stand alone."""
+
+import itertools
+import re
+from collections.abc import Iterator
+from pathlib import Path
+
+from ncclust.formats.records import MARGINS, Lines, Record, parse_place
+from ncclust.support.errors import InputError
+
+_STRUCTURE = re.compile(r"[(.)]*[()]")  # the line that RNAfold, and our structures.dbn, put under a sequence
+
+
+def parse_sequences(path: Path, lines: Lines) -> Iterator[Record]:
+    """A record for each sequence. Its id is the header's first word; a word like `chr1:0-90(+)` gives its place."""
+    header: tuple[int, list[str]] | None = None
+    pieces: list[str] = []
+    for number, line in itertools.chain(lines, [(0, ">end")]):
+        line = line.lstrip(MARGINS)
+        if line.startswith(">"):
+            if header:
+                start, words = header
+                place = next(filter(None, map(parse_place, words)), None)
+                yield Record(path, start, words[:1], ["".join(pieces)], id=words[0], place=place)
+            header, pieces = (number, line[1:].split()), []
+            if not header[1]:
+                raise InputError(path, "the sequence has no name; put one after the >", number)
+        elif not line.startswith((";", "#")) and not _STRUCTURE.match(line):
+            pieces += line.split()
+
+
+def parse_aligned_fasta(path: Path, lines: Lines) -> Iterator[Record]:
+    sequences = list(parse_sequences(path, lines))
+    if sequences:
+        names, rows = [sequence.id for sequence in sequences], [sequence.rows[0] for sequence in sequences]
+        yield Record(path, sequences[0].line, names, rows, place=sequences[0].place)

@@ -1,0 +1,53 @@
+"""MAF: blocks of a genome alignment, each row with its place."""
+
+import re
+from collections.abc import Iterator
+from pathlib import Path
+
+from ncclust.formats.records import GAPS, MARGINS, Lines, Record
+from ncclust.support.errors import InputError
+from ncclust.support.place import Place
+
+_ACCESSION = re.compile(r"[A-Z]{1,6}_?[A-Z]*\d{5,}\.\d+")
+_OTHER_LINES = {"i", "e", "q", "p", "track", "browser"}
+
+
+def parse_maf(path: Path, lines: Lines) -> Iterator[Record]:
+    record: Record | None = None
+    for number, line in lines:
+        kind, *words = line.lstrip(MARGINS).split() or "#"
+        if kind == "a":
+            if record:
+                yield record
+            record = Record(path, number)
+        elif kind == "s" and record:
+            record.places.append(_place(path, number, words))
+            record.names.append(words[0])
+            record.rows.append(words[-1])
+        elif kind not in _OTHER_LINES and not kind.startswith("#"):
+            raise InputError(path, "not MAF: a block is an `a` line, then `s`, `i`, `e` and `q` lines", number)
+    if record:
+        yield record
+
+
+def _place(path: Path, number: int, words: list[str]) -> Place:
+    try:
+        source, start_text, size_text, strand, source_size_text, row = words
+        start, size, source_size = int(start_text), int(size_text), int(source_size_text)
+        start = {"+": start, "-": source_size - start - size}[strand]
+    except (ValueError, KeyError):
+        raise InputError(path, "an `s` line needs source, start, size, + or -, source size and row", number) from None
+    residues = len(row) - sum(map(row.count, GAPS))
+    if size != residues:
+        raise InputError(
+            path, f"the row has {residues} bases, but its size says {size}; is the file cut short?", number
+        )
+    if not 0 <= start < 10**14 or (strand == "-" and start + size > source_size):
+        raise InputError(path, "the row lies outside its source; check its start and the source size", number)
+    return Place(source, start, start + size, strand)
+
+
+def on_chromosome(place: Place) -> Place:
+    """Sources are named `assembly.chromosome`, but in `NC_000913.3` the dot marks a version."""
+    chromosome = "" if _ACCESSION.fullmatch(place.chrom) else place.chrom.partition(".")[2]
+    return place._replace(chrom=chromosome or place.chrom)

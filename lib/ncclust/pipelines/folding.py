@@ -1,0 +1,148 @@
+"""From users' files to folded alignments."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from functools import partial
+from pathlib import Path
+
+import numpy as np
+
+from ncclust.formats.records import Record, place_text
+from ncclust.formats.stockholm import SHARD, row_names
+from ncclust.pipelines.naming import named_records
+from ncclust.structures.alignment import GAP_LETTER, MOST_COLUMNS, MOST_ROWS_KEPT, Alignment, thinned
+from ncclust.structures.covariation import covarying_pairs
+from ncclust.structures.folded import Folded
+from ncclust.structures.published_fold import fold_published
+from ncclust.structures.sensitive_fold import fold_sensitive
+from ncclust.structures.windows import windows
+from ncclust.support.errors import UsageError
+from ncclust.support.ledger import Ledger
+from ncclust.support.parallel import process_map, spans
+from ncclust.support.progress import say
+from ncclust.support.settings import DEFAULT_SEED, PUBLISHED, SENSITIVE, option
+
+MOST_ROWS_READ = 200_000
+SHORTEST_HAIRPIN = 5
+ALIGNMENTS, WINDOWS = "alignments", "windows"
+
+
+@dataclass(frozen=True)
+class InputSettings:
+    single_sequences: bool = option(
+        False, "each FASTA sequence is an item; of other alignments, use only the sequence of interest"
+    )
+    reference: str = option("", "the species or row of interest, such as hg38 (default: the first row)")
+    max_rows: int = option(50, "thin deeper alignments to this many rows", minimum=1, maximum=MOST_ROWS_KEPT)
+    min_length: int = option(20, "drop sequences of interest with fewer bases", minimum=SHORTEST_HAIRPIN)
+    window: int = option(0, "cut into windows of this many bases (default: do not)", minimum=0, maximum=MOST_COLUMNS)
+    step: int = option(0, "bases from one window's start to the next (default: half a window)", minimum=0)
+    both_strands: bool = option(False, "add the reverse complement of each alignment or window")
+
+    def __post_init__(self) -> None:
+        if self.step > self.window:
+            raise UsageError("--step needs a --window that is at least as long, or bases would be left out")
+        if 0 < self.window < self.min_length:
+            raise UsageError(f"--window must be at least --min-length ({self.min_length}), or no window would be kept")
+
+
+@dataclass(frozen=True)
+class FoldSettings:
+    method: str = SENSITIVE
+    tau: float = option(0.9, "published: pairs this reliable constrain the sequence of interest", minimum=0, maximum=1)
+    covariation: bool = option(False, "test each alignment's pairs for covariation, as published always does")
+    seed: int = DEFAULT_SEED
+
+
+def load_alignments(
+    paths: Sequence[Path], settings: InputSettings, ledger: Ledger, names: Sequence[str] = ()
+) -> list[Alignment]:
+    """The items to analyse, in input order. `names` stand in for those of the files."""
+    items: list[Alignment] = []
+    for record, has_reference in named_records(paths, names, settings.single_sequences, settings.reference, ledger):
+        ledger.read[ALIGNMENTS] += 1
+        if not has_reference:
+            ledger.drop(ALIGNMENTS, record.id, f"no row of the reference species {settings.reference}")
+        elif len(record.rows) > MOST_ROWS_READ:
+            ledger.drop(ALIGNMENTS, record.id, f"over the limit of {MOST_ROWS_READ:,} rows")
+        else:
+            items += _items_of(record, _for_shard(settings) if SHARD in record.features else settings, ledger)
+    if not ledger.read[ALIGNMENTS]:
+        say("the input holds no alignment")
+    return items
+
+
+def _for_shard(settings: InputSettings) -> InputSettings:
+    """`split` has applied the user's limits, so the defaults must not apply others."""
+    return replace(
+        settings,
+        max_rows=MOST_ROWS_KEPT if settings.max_rows == InputSettings.max_rows else settings.max_rows,
+        min_length=SHORTEST_HAIRPIN if settings.min_length == InputSettings.min_length else settings.min_length,
+    )
+
+
+def _items_of(record: Record, settings: InputSettings, ledger: Ledger) -> Iterator[Alignment]:
+    whole = Alignment(record.id, row_names(record.names), record.letters(), record.place, record.origin)
+    if fault := _too_short(whole, settings):
+        ledger.drop(ALIGNMENTS, whole.id, fault)
+        return
+    whole = whole.with_rows([0]) if settings.single_sequences else _without_empty_rows(whole)
+    if len(whole.rows) > settings.max_rows:
+        ledger.notes[f"alignments thinned to at most {settings.max_rows} rows"] += 1
+        whole = thinned(whole, settings.max_rows)
+    if not settings.window and whole.width > MOST_COLUMNS:
+        ledger.drop(ALIGNMENTS, whole.id, f"over the limit of {MOST_COLUMNS:,} columns; cut it with --window")
+        return
+    ledger.used[ALIGNMENTS] += 1
+    yield from _windows_of(whole, settings, ledger) if settings.window or settings.both_strands else [whole]
+
+
+def _windows_of(whole: Alignment, settings: InputSettings, ledger: Ledger) -> Iterator[Alignment]:
+    size = settings.window or whole.width
+    for stretch, window in windows(whole, size, settings.step or size // 2, "+-" if settings.both_strands else "+"):
+        ledger.read[WINDOWS] += 1
+        window = replace(_without_empty_rows(window), id=place_text(stretch))
+        if window.width > MOST_COLUMNS:
+            ledger.drop(WINDOWS, window.id, f"over the limit of {MOST_COLUMNS:,} columns; choose a smaller --window")
+        elif fault := _too_short(window, settings):
+            ledger.drop(WINDOWS, window.id, fault)
+        else:
+            ledger.used[WINDOWS] += 1
+            yield window
+
+
+def _too_short(alignment: Alignment, settings: InputSettings) -> str:
+    sequence = alignment.sequence if len(alignment.rows) else ""
+    if len(sequence) < settings.min_length:
+        return f"too short to fold: the sequence of interest has under {settings.min_length} bases"
+    if sum(map(sequence.count, "ACGU")) < settings.min_length:
+        return f"too ambiguous to fold: under {settings.min_length} bases of the sequence of interest are known"
+    return ""
+
+
+def _without_empty_rows(alignment: Alignment) -> Alignment:
+    return alignment.with_rows(np.flatnonzero((alignment.rows != GAP_LETTER).any(axis=1)).tolist())
+
+
+def fold_alignments(alignments: Sequence[Alignment], settings: FoldSettings) -> list[Folded]:
+    """In processes: ViennaRNA holds the GIL, and so do the many small steps between the kernels."""
+    batch_size = 4 if settings.method == PUBLISHED else 128
+    batches = [alignments[start:stop] for start, stop in spans(len(alignments), batch_size)]
+    if len(batches) > 1:
+        # So that the workers inherit compiled kernels.
+        _fold_batch(settings, [min(alignments, key=lambda alignment: alignment.width)])
+    folds = (fold for batch in process_map(partial(_fold_batch, settings), batches, "folding") for fold in batch)
+    return [Folded(alignment, *fold) for alignment, fold in zip(alignments, folds, strict=True)]
+
+
+def _fold_batch(settings: FoldSettings, alignments: Sequence[Alignment]) -> list[tuple]:
+    """Each fold without its alignment, which the caller already has."""
+    folds = []
+    for alignment in alignments:
+        published = settings.method == PUBLISHED
+        fold = fold_published(alignment, settings.tau) if published else fold_sensitive(alignment)
+        tested = (
+            covarying_pairs(alignment, fold.consensus, settings.seed) if published or settings.covariation else None
+        )
+        folds.append((fold.method, fold.pairs, fold.reliabilities, fold.consensus, fold.structure, tested))
+    return folds

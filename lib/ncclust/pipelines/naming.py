@@ -1,0 +1,87 @@
+"""From files and folders to named records, each with its sequence of interest first."""
+
+import itertools
+import os
+import re
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+
+from ncclust.formats.alignments import UnknownFormat, files_under, read_records, without_extension
+from ncclust.formats.maf import on_chromosome
+from ncclust.formats.records import Record, place_text
+from ncclust.support.errors import UsageError
+from ncclust.support.ledger import Ledger
+
+
+def named_records(
+    paths: Sequence[Path], names: Sequence[str], single_sequences: bool, reference: str, ledger: Ledger
+) -> Iterator[tuple[Record, bool]]:
+    """Each record with an id of its own, and whether its first row is now the reference."""
+    first_seen: dict[str, tuple[Path, int]] = {}
+    for path, name in _named_files(paths, names):
+        ledger.read["files"] += 1
+        try:
+            records = read_records(path, single_sequences)
+        except UnknownFormat:
+            if path in paths:
+                raise
+            ledger.drop("files", _printable(str(path)), "a file in the folder is not an alignment")
+            continue
+        ledger.used["files"] += 1
+        leading = list(itertools.islice(records, 2))
+        coordinates: Counter[str] = Counter()
+        for number, record in enumerate(itertools.chain(leading, records), 1):
+            has_reference = not reference or move_first(record, reference)
+            if record.places:
+                # A screen may hold one stretch twice, with other species.
+                record.place, text = on_chromosome(record.places[0]), place_text(record.places[0])
+                coordinates[text] += 1
+                record.id = text if coordinates[text] == 1 else f"{text}_{coordinates[text]}"
+            record.id = _printable(record.id) or (name if len(leading) == 1 else f"{name}_{number}")
+            if record.id in first_seen:
+                other, line = first_seen[record.id]
+                raise record.error(f"the id {record.id!r} is also that of {other}, line {line}; give each its own")
+            first_seen[record.id] = path, record.line
+            yield record, has_reference
+
+
+def _named_files(paths: Sequence[Path], names: Sequence[str]) -> list[tuple[Path, str]]:
+    """A file goes by its name without extension, or by as much of its path as tells it from the others."""
+    if names:
+        if len(names) != len(paths) or any(path.is_dir() for path in paths) or not all(map(_printable, names)):
+            raise UsageError("give one --name, not empty, for each input file, and no folders")
+        return list(zip(paths, map(_printable, names), strict=True))
+    files = [file for path in paths for file in (files_under(path) if path.is_dir() else [path])]
+    stems = [without_extension(file.name) for file in files]
+    uses = Counter(stems)
+    root = os.path.commonpath([file.absolute().parent for file in files] or ["/"])
+    return [
+        (file, _printable(stem if uses[stem] == 1 else str(file.absolute().relative_to(root))) or "alignment")
+        for file, stem in zip(files, stems, strict=True)
+    ]
+
+
+def _printable(text: str) -> str:
+    if not text.isprintable():
+        text = "".join(symbol if symbol.isprintable() else " " for symbol in text)
+    return " ".join(text.split())
+
+
+def species_rows(names: Sequence[str], species: str) -> list[int]:
+    """The rows of that name; else those that start with it, as in `hg38.chr1`; else those with it as a word."""
+    word = re.escape(species)
+    for pattern in (f"^{word}$", f"^{word}[./|:]", f"(?i)(?<![a-z0-9]){word}(?![a-z0-9])"):
+        if rows := [row for row, name in enumerate(names) if re.search(pattern, name)]:
+            return rows
+    return []
+
+
+def move_first(record: Record, species: str) -> bool:
+    rows = species_rows(record.names, species)
+    if rows and rows[0]:
+        for values in (record.names, record.rows, record.places):
+            if values:
+                values.insert(0, values.pop(rows[0]))
+        record.place = None
+    return bool(rows)
