@@ -1,0 +1,70 @@
+"""Accuracy of both folds, and of the test of covariation."""
+
+import argparse
+import tempfile
+from collections.abc import Iterator
+from pathlib import Path
+
+import numpy as np
+
+from benchmarks.fit_fold import pair_f1, read_examples
+from benchmarks.measure import NCCLUST, measure, print_table
+from ncclust.formats.tables import read_table
+from ncclust.structures.covariation import significant_pairs
+from ncclust.structures.folded import pairs_of
+from ncclust.support.settings import DEFAULT_SEED, METHODS
+from simulator.families import independent_columns
+
+SETS = ("cliques-low", "cliques-medium", "cliques-high", "remote-dev", "wide-dev")
+NULL_SHAPES = ((5, 80), (8, 120), (12, 120), (40, 150))  # rows and columns
+NULLS_A_SHAPE = 50
+
+
+def folding_rows(folder: Path) -> Iterator[list[object]]:
+    truth = {example.alignment.id: example.structure for example in read_examples(folder)}
+    for method in METHODS:
+        figures: list[object] = []
+        for options in ([], ["--single-sequences"]):
+            with tempfile.TemporaryDirectory() as scratch:
+                out = Path(scratch)
+                files = ["--out", out / "folded.sto", "--structures", out / "structures.dbn"]
+                measure([*NCCLUST, "fold", folder / "alignments.sto", "--method", method, *files, *options])
+                lines = (out / "structures.dbn").read_text().splitlines()
+            called = {name[1:]: structure for name, structure in zip(lines[::3], lines[2::3], strict=True)}
+            figures.append(np.mean([pair_f1(called[name], structure) for name, structure in truth.items()]))
+        yield [folder.name, method, *figures]
+
+
+def rscape_agreement(data: Path) -> list[object]:
+    table = read_table(data / "peer-output" / "rscape-cliques-low.tsv", ["id", "left", "right"])
+    theirs = {(row["id"], int(row["left"]) - 1, int(row["right"]) - 1) for row in table}
+    ours = set()
+    for example in read_examples(data / "alignments" / "cliques-low"):
+        alignment = example.alignment
+        found = significant_pairs(alignment.codes, alignment.residue_columns[pairs_of(example.structure)], DEFAULT_SEED)
+        ours |= {(alignment.id, *pair) for pair in found.pairs.tolist()}
+    return [len(theirs), len(ours), len(ours & theirs), 2 * len(ours & theirs) / (len(ours) + len(theirs))]
+
+
+def null_rate(rows: int, columns: int) -> float:
+    random = np.random.default_rng([rows, columns])
+    all_pairs = np.transpose(np.triu_indices(columns, 1))
+    nulls = (independent_columns("null", rows, columns, random) for _ in range(NULLS_A_SHAPE))
+    return float(np.mean([len(significant_pairs(null.codes, all_pairs, DEFAULT_SEED).pairs) for null in nulls]))
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("data", type=Path, help="the data folder")
+    parser.add_argument("--sets", nargs="*", choices=SETS, default=SETS[:3], help="to fold (default: the cliques sets)")
+    arguments = parser.parse_args()
+    rows = (row for name in arguments.sets for row in folding_rows(arguments.data / "alignments" / name))
+    print_table(["set", "method", "pair_f1", "first row alone"], rows)
+    print()
+    print_table(["R-scape's pairs", "ours", "both", "F1"], [rscape_agreement(arguments.data)])
+    print()
+    print_table(["rows", "columns", "false pairs an alignment"], ([*at, null_rate(*at)] for at in NULL_SHAPES))
+
+
+if __name__ == "__main__":
+    main()
