@@ -1,0 +1,123 @@
+"""All that a run found, gathered for its report."""
+
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from ncclust.clustering.clusters import Clusters
+from ncclust.clustering.families import NEW, FamilyShare
+from ncclust.clustering.representatives import by_typicality
+from ncclust.clustering.tree import Branch, cluster_tree
+from ncclust.formats.loci import Loci
+from ncclust.kernel.features import PROFILES
+from ncclust.kernel.graph import NeighbourGraph
+from ncclust.profiles.groups import BlockGroups
+from ncclust.report.colours import palette
+from ncclust.report.content import counted
+from ncclust.report.locus_tables import text_of
+from ncclust.structures.aligned_cluster import AlignedCluster
+from ncclust.structures.folded import Folded
+from ncclust.support.ledger import Ledger
+
+ANNOTATED, PREDICTED, FAMILY = "Annotated class", "Predicted class", "Known family"
+NO_CLASS = ("", "unknown")
+
+
+@dataclass(frozen=True)
+class Findings:
+    """The clusters and the graph list the same items in one order. The rest is optional, and matched by id.
+
+    `groups` and `loci` hold every item, and may hold more.
+    """
+
+    clusters: Clusters
+    graph: NeighbourGraph
+    ledger: Ledger
+    groups: BlockGroups | None = None
+    loci: Loci | None = None
+    candidates: Loci | None = None  # best first
+    comparison: Loci | None = None
+    samples: Sequence[str] = ()
+    counts: np.ndarray | None = None  # reads: a row an item, a column a sample
+    folded: Sequence[Folded] = ()
+    aligned: Sequence[AlignedCluster] = ()
+    families: Sequence[FamilyShare] = ()
+
+    @property
+    def ids(self) -> list[str]:
+        return self.clusters.ids
+
+    @property
+    def has_profiles(self) -> bool:
+        return self.graph.evidence == PROFILES
+
+    @property
+    def nouns(self) -> tuple[str, str]:
+        """What one item is called, and several."""
+        return ("locus", "loci") if self.has_profiles else ("RNA", "RNAs")
+
+    def items(self, count: int) -> str:
+        return counted(count, *self.nouns)
+
+    def heading(self, number: int) -> str:
+        """Names the cluster after a class or family that most of its members have."""
+        size = len(self.members[number])
+        title = f"Cluster {number}: {self.items(size)}"
+        for way, counts in self.make_up.items():
+            for name, count in counts[number].most_common(1):
+                if 2 * count > size:
+                    return f"{title}, {'all' if count == size else 'mostly'} {'predicted ' * (way == PREDICTED)}{name}"
+        return title
+
+    @cached_property
+    def members(self) -> dict[int, np.ndarray]:
+        """Each cluster's items, its representative first."""
+        return by_typicality(self.graph, self.clusters)
+
+    @cached_property
+    def tree(self) -> Branch:
+        return cluster_tree(self.graph, self.clusters)
+
+    @cached_property
+    def locus_rows(self) -> np.ndarray:
+        """Each item's row in the loci's table."""
+        row = {name: index for index, name in enumerate(self.loci.ids if self.loci else self.ids)}
+        return np.array([row[name] for name in self.ids], np.int64)
+
+    def locus_column(self, name: str) -> list[str]:
+        """A column of the loci's table, an entry an item; empty where it is not known."""
+        if not self.loci or name not in self.loci.columns:
+            return [""] * len(self.ids)
+        return [text_of(self.loci.columns[name][row]) for row in self.locus_rows.tolist()]
+
+    @cached_property
+    def classes(self) -> dict[str, list[str]]:
+        """The ways in which the items have been classed, by their titles; the most trusted first."""
+        columns = {ANNOTATED: self.locus_column("class"), PREDICTED: self.locus_column("prediction")}
+        named = {title: ["" if name in NO_CLASS else name for name in names] for title, names in columns.items()}
+        return {title: names for title, names in named.items() if any(names)}
+
+    @cached_property
+    def colours(self) -> dict[str, str]:
+        """Of the commonest classes."""
+        return palette(name for names in self.classes.values() for name in names)
+
+    @cached_property
+    def make_up(self) -> dict[str, dict[int, Counter[str]]]:
+        """For each way of classing, how many members of each cluster have each class or family."""
+        counts = {
+            title: {
+                number: Counter(sorted(filter(None, (names[i] for i in items))))
+                for number, items in self.members.items()
+            }
+            for title, names in self.classes.items()
+        }
+        if self.families:
+            counts[FAMILY] = {number: Counter() for number in self.members}
+            for share in self.families:
+                if share.family != NEW and share.cluster in self.members:
+                    counts[FAMILY][share.cluster][share.family] = share.members
+        return counts

@@ -1,0 +1,60 @@
+"""Result tables of loci, as a reader wants to see them."""
+
+import math
+from collections.abc import Callable, Sequence
+
+from ncclust.formats.loci import Loci
+from ncclust.formats.tables import cell
+from ncclust.report.content import LISTED_ROWS, Table, place_words, table_of
+
+Style = Callable[[str], str | int]
+Columns = dict[str, tuple[str, Style]]
+
+
+def _number(style: Callable[[float], str | int]) -> Style:
+    """Whatever is not a number stays as it is, since users may have edited the table."""
+
+    def styled(text: str) -> str | int:
+        try:
+            return style(value) if math.isfinite(value := float(text)) else text
+        except ValueError:
+            return text
+
+    return styled
+
+
+WHOLE, PERCENT = _number(round), _number("{:.0%}".format)
+# The columns that are shown, where a table has them.
+MEMBERS: Columns = {
+    "reads": ("Reads", WHOLE),
+    "annotation": ("Gene", str),
+    "class": ("Class", str),
+    "prediction": ("Predicted", str),
+    "probability": ("Probability", PERCENT),
+    "cluster": ("Cluster", WHOLE),
+    "copies": ("Copies", WHOLE),
+    "tail": ("3' tail", str),
+}
+CANDIDATES: Columns = MEMBERS | {"nearest_genes": ("Most like", str)}
+CHANGES: Columns = {
+    "annotation": ("Gene", str),
+    "feature": ("What changed", str),
+    "control_share": ("Its share in controls", PERCENT),
+    "case_share": ("In cases", PERCENT),
+    "padj": ("Adjusted p", _number("{:.1e}".format)),
+}
+
+
+def text_of(value: object) -> str:
+    """The same whether the table was made in memory or read from its file."""
+    return value if isinstance(value, str) else cell(value)
+
+
+def locus_table(loci: Loci, rows: Sequence[int], columns: Columns) -> Table:
+    shown = [(*columns[name], loci.columns[name]) for name in columns if name in loci.columns]
+    cells = [
+        {"Locus": loci.ids[row], "Place": place_words(loci.places[row])}
+        | {heading: style(text_of(values[row])) for heading, style, values in shown}
+        for row in rows[:LISTED_ROWS]
+    ]
+    return table_of(cells, total=len(rows))

@@ -1,0 +1,132 @@
+"""What a report says of read profiles."""
+
+import re
+from collections import Counter
+
+import numpy as np
+
+from ncclust.formats.loci import Loci
+from ncclust.report.content import Details, Element, Figure, Paragraph, Section, Table, counted
+from ncclust.report.findings import Findings
+from ncclust.report.locus_tables import CANDIDATES, CHANGES, MEMBERS, locus_table
+from ncclust.report.profile_figure import Gene, draw_profiles, length_shares
+from ncclust.report.samples import sample_metrics
+from ncclust.report.summary import make_up_words
+from ncclust.report.traits import Traits
+
+DRAWN_MEMBERS = 6
+GUIDE = (
+    "Each row is one locus, the most typical first. Its height shows how many reads cover each base, on a square-root "
+    "scale; a block is a stack of reads that lie on each other. Figures in brackets are medians."
+)
+
+
+class ProfileStory:
+    title = "Read profile clusters"
+
+    def __init__(self, findings: Findings) -> None:
+        self._findings = findings
+        self._genes = findings.locus_column("annotation")
+        copies = np.array(
+            [group or name for group, name in zip(findings.locus_column("copy_group"), findings.ids, strict=True)]
+        )
+        # Of gene copies that share their reads, only the most typical.
+        self._distinct = {
+            number: items[np.sort(np.unique(copies[items], return_index=True)[1])]
+            for number, items in findings.members.items()
+        }
+
+    def facts(self) -> list[tuple[int, str]]:
+        if not any(self._genes):
+            return []
+        candidates = self._findings.candidates
+        new = [] if candidates is None else [(len(candidates), "new candidate" + "s" * (len(candidates) != 1))]
+        return [(sum(map(bool, self._genes)), "on a known gene"), *new]
+
+    def remarks(self) -> list[Element]:
+        """How many loci each class has, and how often the prediction agrees with the annotation."""
+        classes = self._findings.classes
+        counts = {title.replace("class", "loci"): Counter(sorted(names)) for title, names in classes.items()}
+        names = [name for name, _ in sum(counts.values(), Counter()).most_common() if name]
+        if len(classes) == 2:
+            counts["Both agree"] = Counter(one for one, other in zip(*classes.values(), strict=True) if one == other)
+        rows = [[name, *(column[name] for column in counts.values())] for name in names]
+        return [Table(["Class", *counts], rows)] * bool(rows)
+
+    def ranked(self) -> list[int]:
+        """By their distinct members, so that the copies of one gene do not pass for a family."""
+        return sorted(self._distinct, key=lambda number: -len(self._distinct[number]))
+
+    def columns(self, number: int) -> dict[str, str | int]:
+        first = self._findings.members[number][0]
+        distinct = len(self._distinct[number]) if self._findings.loci else ""
+        return {"Without copies": distinct, "Representative": self._genes[first] or self._findings.ids[first]}
+
+    def cluster_sections(self, numbers: list[int]) -> list[Section]:
+        findings, groups = self._findings, self._findings.groups
+        if groups is None or not numbers:
+            return []
+        index = {name: group for group, name in enumerate(groups.ids)}
+        group_of = np.array([index[name] for name in findings.ids])
+        traits, lengths = Traits(groups), length_shares(groups)
+        extents = list(zip(findings.locus_column("gene_start"), findings.locus_column("gene_end"), strict=True))
+        sections = [Section("The largest clusters", [Paragraph(GUIDE)])]
+        for number in numbers:
+            items, drawn = findings.members[number], _spread(self._distinct[number])
+            genes = [Gene(self._genes[item], _extent(*extents[item])) for item in drawn]
+            png = draw_profiles(groups.take(group_of[drawn]), genes, lengths[group_of[items]].mean(0), lengths.mean(0))
+            elements: list[Element] = [
+                Paragraph(" ".join(filter(None, [traits.sentence(group_of[items]), *self._make_up(number)]))),
+                Figure(f"cluster-{number}", f"Read profiles of {findings.items(len(drawn))} of cluster {number}", png),
+            ]
+            if findings.loci:
+                table = locus_table(findings.loci, findings.locus_rows[items].tolist(), MEMBERS)
+                elements.append(Details("Members", [table]))
+            sections.append(Section(findings.heading(number), elements, is_subsection=True))
+        return sections
+
+    def _make_up(self, number: int) -> list[str]:
+        findings, distinct = self._findings, len(self._distinct[number])
+        words = {title: make_up_words(findings, title, number) for title in findings.make_up}
+        sentences = [f"{title}: {text}." for title, text in words.items() if text]
+        if 2 * distinct <= len(findings.members[number]):
+            sentences.append(f"Many are copies that share their reads, which leaves {findings.items(distinct)}.")
+        return sentences
+
+    def further_sections(self) -> list[Section]:
+        findings, sections = self._findings, []
+        if findings.candidates:
+            text = "Loci on no known gene, the most promising first. The class is predicted from the reads alone."
+            text += " No gene was annotated, so known genes are among them." * (not any(self._genes))
+            table = locus_table(findings.candidates, range(len(findings.candidates)), CANDIDATES)
+            sections.append(Section("New candidates", [Paragraph(text), table]))
+        if findings.comparison is not None:
+            sections.append(Section("Changes in processing", self._changes(findings.comparison)))
+        if len(findings.samples) > 1:
+            columns = {"Sample": findings.samples} | {
+                heading: [value if isinstance(value, int) else f"{value:.1f}" for value in values.tolist()]
+                for heading, values in sample_metrics(findings).items()
+            }
+            sections.append(Section("Samples", [Table(list(columns), list(zip(*columns.values(), strict=True)))]))
+        return sections
+
+    def _changes(self, tested: Loci) -> list[Element]:
+        changed = [row for row, answer in enumerate(tested.columns["changed"]) if answer == "yes"]
+        gene_of = dict(zip(self._findings.ids, self._genes, strict=True))
+        named = tested.with_columns({"annotation": (gene_of.get(name, "") for name in tested.ids)})
+        text = (
+            f"Of {counted(len(tested), 'locus', 'loci')} tested, {len(changed):,} changed between the two groups of "
+            "samples: in how the reads divide among blocks (as when a hairpin switches arms), or in where they start "
+            "or end. A change in the number of reads alone does not count."
+        )
+        return [Paragraph(text), *[locus_table(named, changed, CHANGES)] * bool(changed)]
+
+
+def _spread(items: np.ndarray) -> np.ndarray:
+    """The most typical, and others from evenly down the ranks, short of the outliers."""
+    last = max(min(len(items), DRAWN_MEMBERS) - 1, 0.8 * len(items))
+    return items[np.unique(np.linspace(0, last, DRAWN_MEMBERS).astype(int))]
+
+
+def _extent(start: str, end: str) -> tuple[int, int] | None:
+    return (int(start), int(end)) if re.fullmatch("[0-9]{1,12} [0-9]{1,12}", f"{start} {end}") else None

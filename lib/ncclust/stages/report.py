@@ -1,0 +1,99 @@
+"""Draw the report of a clustering: what was found and dropped, a map, the clusters' tree, and the best clusters.
+
+The clusters and the neighbours are enough. Each further file adds to the report.
+"""
+
+from argparse import ArgumentParser, Namespace
+from collections.abc import Collection
+from pathlib import Path
+
+import numpy as np
+
+from ncclust.clustering.clusters import Clusters
+from ncclust.formats.aligned_clusters import read_aligned_clusters
+from ncclust.formats.block_groups import read_block_groups
+from ncclust.formats.clusters import read_clusters
+from ncclust.formats.families import read_families
+from ncclust.formats.folded import read_folded
+from ncclust.formats.loci import read_counts, read_loci
+from ncclust.formats.neighbours import read_graph
+from ncclust.formats.outputs import Outputs
+from ncclust.formats.runs import read_dropped
+from ncclust.kernel.features import PROFILES
+from ncclust.kernel.graph import NeighbourGraph
+from ncclust.report.findings import Findings
+from ncclust.stages.reporting import ReportFiles, add_report_options, write_report
+from ncclust.support.errors import InputError, UsageError
+from ncclust.support.ledger import Ledger
+
+
+def add_arguments(parser: ArgumentParser) -> None:
+    def add(flag: str, help: str, several: bool = False) -> None:
+        repeated = {"nargs": "+", "action": "extend", "default": []} if several else {}
+        parser.add_argument(flag, type=Path, metavar="FILE", help=help, **repeated)  # type: ignore[arg-type]
+
+    parser.add_argument("clusters", type=Path, metavar="CLUSTERS", help="from cluster or refine")
+    parser.add_argument("graph", type=Path, metavar="GRAPH", help="from neighbours")
+    parser.add_argument("--out", type=Path, required=True, metavar="FILE", help="the report, as one HTML page")
+    add("--blocks", "block groups, to draw read profiles")
+    add("--loci", "the loci's table, from annotate or classify")
+    add("--counts", "reads by locus and sample, from blocks")
+    add("--candidates", "new candidates, from classify")
+    add("--comparison", "changes in processing, from compare")
+    add("--alignments", "the clusters' alignments, from refine", several=True)
+    add("--folded", "folded alignments, to draw the representatives of clusters that have no alignment", several=True)
+    add("--families", "the clusters' known families, from families")
+    add("--dropped", "lists of what earlier stages left out", several=True)
+    add("--representatives", "write the most typical member of each cluster")
+    add("--tree", "write the tree of clusters, in Newick")
+    add("--multiqc", "write a table of metrics by sample, for MultiQC; needs --counts")
+    add_report_options(parser)
+
+
+def run(arguments: Namespace, outputs: Outputs) -> None:
+    if arguments.multiqc and not arguments.counts:
+        raise UsageError("--multiqc needs the reads by locus and sample; give --counts")
+    graph, clusters = read_graph(arguments.graph), read_clusters(arguments.clusters)
+    _rows(arguments.graph, graph.ids, clusters.ids)
+    order = _rows(arguments.clusters, clusters.ids, graph.ids)
+    confidence = None if clusters.confidence is None else clusters.confidence[order]
+    groups = read_block_groups(arguments.blocks) if arguments.blocks else None
+    loci = read_loci(arguments.loci) if arguments.loci else None
+    for path, table in ((arguments.blocks, groups), (arguments.loci, loci)):
+        if table is not None:
+            _rows(path, table.ids, graph.ids)
+    samples, counts = [], None
+    if arguments.counts:
+        ids, samples, counts = read_counts(arguments.counts)
+        counts = counts[_rows(arguments.counts, ids, graph.ids)]
+    findings = Findings(
+        Clusters(graph.ids, clusters.labels[order], confidence),
+        graph,
+        _ledger(graph, arguments.dropped),
+        groups=groups,
+        loci=loci,
+        candidates=read_loci(arguments.candidates) if arguments.candidates else None,
+        comparison=read_loci(arguments.comparison, ["changed"]) if arguments.comparison else None,
+        samples=samples,
+        counts=counts,
+        folded=read_folded(arguments.folded),
+        aligned=read_aligned_clusters(arguments.alignments),
+        families=read_families(arguments.families) if arguments.families else (),
+    )
+    files = ReportFiles(arguments.out, arguments.representatives, arguments.tree, arguments.multiqc)
+    write_report(findings, files, arguments, outputs)
+
+
+def _rows(path: Path, ids: list[str], wanted: Collection[str]) -> np.ndarray:
+    row = {name: index for index, name in enumerate(ids)}
+    if missing := [name for name in wanted if name not in row]:
+        raise InputError(path, f"it lacks {missing[0]!r}, which another input has; choose files of one run")
+    return np.array([row[name] for name in wanted], np.int64)
+
+
+def _ledger(graph: NeighbourGraph, lists: list[Path]) -> Ledger:
+    ledger, unit = Ledger(), "block groups" if graph.evidence == PROFILES else "alignments"
+    for item in dict.fromkeys(item for path in lists for item in read_dropped(path)):
+        ledger.drop(unit, item.id, item.reason)
+    ledger.used[unit], ledger.read[unit] = len(graph.ids), len(graph.ids) + len(ledger.dropped)
+    return ledger
