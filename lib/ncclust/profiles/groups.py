@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 
 import numpy as np
+from scipy.sparse import csr_array
 
 from ncclust.kernel.features import offsets_of
 from ncclust.profiles.tags import Tags
@@ -34,6 +35,11 @@ class BlockGroups:
         """Summed tag by tag, as blockbuster does, so that halves round the same way."""
         sizes = np.diff(self.block_offsets())
         return np.bincount(np.repeat(np.arange(len(sizes)), sizes), self.tags.height)
+
+    def totals(self, heights: csr_array) -> np.ndarray:
+        """From a tag-by-sample table to a group-by-sample one."""
+        size = len(self.tags)
+        return (csr_array((np.ones(size), np.arange(size), self.offsets), shape=(len(self), size)) @ heights).toarray()
 
     def block_counts(self) -> np.ndarray:
         return self.block[self.offsets[1:] - 1]

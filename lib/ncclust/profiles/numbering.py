@@ -53,6 +53,11 @@ def hash_spans(data: np.ndarray, starts: np.ndarray, ends: np.ndarray) -> np.nda
     return hashes
 
 
+def scrambled(numbers: np.ndarray) -> np.ndarray:
+    """A hash of each whole number, and no two alike."""
+    return mixed.py_func(np.uint64(0), numbers)
+
+
 def run_starts(*columns: np.ndarray) -> np.ndarray:
     """True for each row that differs from the one before in some column."""
     starts = np.ones(len(columns[0]), np.bool_)
@@ -76,20 +81,27 @@ class Numbering:
             self._slots = np.full(2 * capacity, VACANT, np.int32)
             self.add(known)
         numbers, firsts, before = np.empty(len(keys), np.int32), np.empty(len(keys), np.int64), self.count
-        self.count = _number(np.ascontiguousarray(keys), self._keys, self._slots, before, numbers, firsts)
+        self.count = _number(keys, self._keys, self._slots, before, numbers, firsts)
         return numbers, firsts[: self.count - before]
+
+    def find(self, keys: np.ndarray) -> np.ndarray:
+        """Each key's number, or VACANT. Something must have been added."""
+        numbers = np.empty(len(keys), np.int32)
+        _number(keys, self._keys, self._slots, self.count, numbers, np.empty(0, np.int64))
+        return numbers
 
 
 @compiled
 def _number(
     keys: np.ndarray, known: np.ndarray, slots: np.ndarray, before: int, numbers: np.ndarray, firsts: np.ndarray
 ) -> int:
+    """Without room in `firsts`, unknown keys stay unknown."""
     count, mask = before, len(slots) - 1
     for row in range(len(keys)):
         slot = np.int64(keys[row]) & mask
         while slots[slot] != VACANT and known[slots[slot]] != keys[row]:
             slot = (slot + 1) & mask
-        if slots[slot] == VACANT:
+        if slots[slot] == VACANT and len(firsts):
             slots[slot], known[count], firsts[count - before] = count, keys[row], row
             count += 1
         numbers[row] = slots[slot]

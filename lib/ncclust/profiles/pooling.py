@@ -8,7 +8,7 @@ from scipy.sparse import csr_array
 
 from ncclust.kernel.features import offsets_of
 from ncclust.profiles.numbering import run_starts
-from ncclust.profiles.tags import COLUMNS, HEIGHT_DECIMALS, LONGEST_TAG, Tags
+from ncclust.profiles.tags import COLUMNS, HEIGHT_DECIMALS, Tags
 from ncclust.support.compiled import compiled
 
 
@@ -54,19 +54,9 @@ def pooled(samples: Sequence[Tags]) -> tuple[Tags, csr_array]:
     return merged, by_sample
 
 
-def _place_keys(tags: Tags) -> np.ndarray:
-    """Numbers that sort as the places do."""
-    track, extent = tags.track(), tags.start * (LONGEST_TAG + 1) + (tags.end - tags.start)
-    stride = int(extent.max(initial=0)) + 1
-    if (int(track.max(initial=0)) + 1) * stride >= 2**63:
-        distinct, extent = np.unique(extent, return_inverse=True)
-        stride = len(distinct)
-    return track * stride + extent
-
-
 def _matched_by_label(tags: Tags) -> tuple[np.ndarray, np.ndarray]:
     """The rows in order of place and label, and for each whether it differs from the one before."""
-    place = _place_keys(tags)
+    place = tags.place_keys()
     order, is_first = np.argsort(place), np.ones(len(tags), np.bool_)
     _sort_ties(order, place[order], tags.text, tags.label_start, tags.label_end, is_first)
     return order, is_first
@@ -74,7 +64,7 @@ def _matched_by_label(tags: Tags) -> tuple[np.ndarray, np.ndarray]:
 
 def _matched_by_rank(tags: Tags, sample: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     """Names such as tag_7 mean another read in each file. At a place, the samples' commonest tags are taken for one."""
-    place, rank = _place_keys(tags), np.empty(len(tags), np.int64)
+    place, rank = tags.place_keys(), np.empty(len(tags), np.int64)
     order, serial = np.lexsort((-tags.height, sample, place)), np.arange(len(tags))
     rank[order] = serial - np.maximum.accumulate(serial * run_starts(place[order], sample[order]))
     order = np.lexsort((rank, place))

@@ -60,6 +60,15 @@ class Tags:
         """One number for each strand of each contig."""
         return 2 * self.contig.astype(np.int64) + self.minus
 
+    def place_keys(self) -> np.ndarray:
+        """Numbers that sort as the places do."""
+        track, extent = self.track(), self.start * (LONGEST_TAG + 1) + (self.end - self.start)
+        stride = int(extent.max(initial=0)) + 1
+        if (int(track.max(initial=0)) + 1) * stride >= 2**63:
+            distinct, extent = np.unique(extent, return_inverse=True)
+            stride = len(distinct)
+        return track * stride + extent
+
     def on_other_strand(self) -> "Tags":
         """What a library says of its RNAs if its reads are their reverse complements."""
         if not self.has_sequences():

@@ -1,0 +1,143 @@
+"""One sample's tags, from SAM, BAM, CRAM or BED."""
+
+from dataclasses import replace
+from pathlib import Path
+
+import numpy as np
+
+from ncclust.formats import bam_records as bam
+from ncclust.formats.bam_stream import DAMAGED, mapping_format, open_records
+from ncclust.formats.tag_bed import read_tag_bed
+from ncclust.kernel.features import offsets_of
+from ncclust.profiles.borrowing import with_borrowed_sequences
+from ncclust.profiles.counting import AUTO, NAME, ONE, ReadSettings, Records, UnclearCounts, count_reads
+from ncclust.profiles.numbering import Numbering
+from ncclust.profiles.tags import LONGEST_TAG, Tags
+from ncclust.support.errors import InputError
+from ncclust.support.ledger import Ledger
+
+MOST_RECORDS = 2**31 - 1
+HIGHEST_MAPPING_QUALITY = 255
+
+
+def read_sample(path: Path, settings: ReadSettings, genome: Path | None, ledger: Ledger) -> Tags:
+    """Unsorted; `pooled` sorts. The genome is for CRAM."""
+    if path.exists() and not path.is_file():
+        raise InputError(path, "not a regular file; save the reads to one, and give a file for each sample")
+    try:
+        if kind := mapping_format(path):
+            tags = _mapped_tags(path, kind, settings.read_counts, genome, ledger)
+        else:
+            tags = _bed_tags(read_tag_bed(path), settings.read_counts, ledger)
+    except UnclearCounts as error:
+        raise InputError(path, str(error)) from error
+    return tags.on_other_strand() if settings.reverse_stranded else tags
+
+
+def _mapped_tags(path: Path, kind: str, choice: str, genome: Path | None, ledger: Ledger) -> Tags:
+    sites, records, fates = _walk_file(path, kind, genome)
+    ledger.read["records"] += int(fates.sum())
+    ledger.used["records"] += len(records.site)
+    for reason, count in zip(bam.REASONS, fates.tolist(), strict=False):
+        ledger.discard("records", reason, count)
+    sites, sequence, records, unsequenced = with_borrowed_sequences(sites, records)
+    tags, reads = count_reads(sites, sequence, records, choice)
+    ledger.notes["mapped reads"] += reads
+    ledger.notes["reads without a sequence in any record, labelled N"] += unsequenced
+    return tags
+
+
+def _walk_file(path: Path, kind: str, genome: Path | None) -> tuple[Tags, Records, np.ndarray]:
+    numbering, batch = Numbering(), bam.walk(np.empty(0, np.uint8), b"", 0)
+    fates, claimed = batch.fates, np.zeros(0, np.int64)
+    letters, fields, columns = [batch.data], [batch.fields], _Columns()
+    with open_records(path, kind, genome) as (contigs, pieces):
+        for piece in pieces:
+            batch = bam.walk(batch.data[batch.end :], piece, len(contigs))
+            fates = fates + batch.fates
+            if fates[bam.DAMAGED]:
+                break
+            if fates[bam.USED] > MOST_RECORDS:
+                raise InputError(path, f"over the limit of {MOST_RECORDS:,} mapped records; divide the file")
+            site, firsts = numbering.add(batch.site_key)
+            letters.append(batch.sequences(firsts))
+            fields.append(batch.fields[firsts].astype(np.uint32))
+            claimed = _with_room(claimed, numbering.count)
+            np.maximum.at(claimed, site, batch.fields[:, bam.CLAIMED])
+            columns.extend(site, batch.name, batch.number, batch.style, batch.secondary)
+    if batch.end < len(batch.data):
+        raise InputError(path, DAMAGED.format(kind), f"record {fates[: bam.DAMAGED].sum() + 1}")
+
+    def column(index: int, dtype: type) -> np.ndarray:
+        return np.concatenate([part[:, index] for part in fields], dtype=dtype, casting="unsafe")
+
+    labels, claimed = offsets_of(column(bam.BASES, np.int64)), claimed[: numbering.count]
+    places = (
+        column(bam.CONTIG, np.int32),
+        column(bam.MINUS, np.bool_),
+        *(column(c, np.int64) for c in (bam.START, bam.END)),
+    )
+    uncounted = np.zeros(len(claimed)), np.zeros_like(claimed)
+    sites = Tags(contigs, np.concatenate(letters), *places, *uncounted, claimed, labels[:-1], labels[1:])
+    return sites, columns.records(), fates
+
+
+class _Columns:
+    """The records so far. Arrays grow in place, which the allocator does by remapping, so nothing is held twice."""
+
+    def __init__(self) -> None:
+        self.size = 0
+        self.arrays = [np.empty(0, kind) for kind in (np.int32, np.uint64, np.int32, np.uint8, np.bool_)]
+
+    def extend(self, *columns: np.ndarray) -> None:
+        start, self.size = self.size, self.size + len(columns[0])
+        for array, column in zip(self.arrays, columns, strict=True):
+            _with_room(array, self.size)[start : self.size] = column
+
+    def records(self) -> Records:
+        return Records(*(array[: self.size] for array in self.arrays))
+
+
+def _with_room(array: np.ndarray, size: int) -> np.ndarray:
+    """New cells are zero. No view of the array may be alive."""
+    if size > len(array):
+        array.resize(size + size // 8, refcheck=False)
+    return array
+
+
+def _bed_tags(lines: Tags, choice: str, ledger: Ledger) -> Tags:
+    ledger.read["records"] += len(lines)
+    if choice == NAME:
+        raise UnclearCounts("--read-counts name is for SAM, BAM and CRAM; in a BED file the score is the count")
+    if choice == AUTO and _has_mapping_qualities(lines):
+        raise UnclearCounts(
+            "the scores look like mapping qualities, as bedtools bamtobed writes them, and not like read counts; "
+            "give --read-counts one to count each line once, or --read-counts score"
+        )
+    if choice == ONE or (choice == AUTO and not lines.height.any()):
+        lines = _one_read_each(lines)
+    is_long, is_empty = lines.end - lines.start > LONGEST_TAG, lines.height == 0
+    ledger.discard("records", bam.TOO_LONG, np.count_nonzero(is_long))
+    ledger.discard("records", "a score of 0", np.count_nonzero(is_empty & ~is_long))
+    tags = lines.take(~(is_long | is_empty))
+    ledger.used["records"] += len(tags)
+    ledger.notes["mapped reads"] += round(tags.height.sum())
+    return tags
+
+
+def _has_mapping_qualities(lines: Tags) -> bool:
+    """Among many counts the smallest is the commonest. Among mapping qualities it is the greatest."""
+    scores = lines.height
+    if not 1 < scores.max(initial=0) <= HIGHEST_MAPPING_QUALITY or (scores % 1).any() or lines.has_sequences():
+        return False
+    is_usual = scores.max() in (37, 42, 44, 60, 255) and np.bincount(scores.astype(np.int64)).argmax() == scores.max()
+    return is_usual and len(np.unique(lines.place_keys())) < len(lines)
+
+
+def _one_read_each(lines: Tags) -> Tags:
+    """Unless they are sequences, the names are those of single reads, and lines at one place are one tag."""
+    ones = np.ones(len(lines), np.int64)
+    lines = replace(lines, height=ones.astype(np.float64), reads=ones, mappings=ones)
+    if lines.has_sequences():
+        return lines
+    return replace(lines, text=np.array([ord("N")], np.uint8), label_start=ones - 1, label_end=ones)

@@ -1,0 +1,149 @@
+"""From files of reads to labelled loci: what `tags`, `blocks`, `annotate` and `sequences` do, in memory."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+import numpy as np
+from scipy.sparse import csr_array
+
+from ncclust.formats.annotation import read_genes, read_regions
+from ncclust.formats.genome import read_stretches
+from ncclust.formats.loci import Loci
+from ncclust.formats.reads import read_sample
+from ncclust.formats.samples import sample_names
+from ncclust.profiles.blocks import BlockSettings, find_blocks
+from ncclust.profiles.classes import OTHER
+from ncclust.profiles.contigs import matching_contigs, no_common_contig
+from ncclust.profiles.copies import copy_groups
+from ncclust.profiles.counting import ReadSettings
+from ncclust.profiles.dominant import LONGEST_TAIL, dominant_reads
+from ncclust.profiles.groups import BlockGroups
+from ncclust.profiles.labels import Gene, Labels, LabelSettings, antisense_share, best_labels, find_overlaps
+from ncclust.profiles.pooling import pooled
+from ncclust.support.errors import InputError
+from ncclust.support.ledger import Ledger
+from ncclust.support.parallel import thread_map
+from ncclust.support.progress import say
+
+MOST_ANTISENSE = 0.9
+
+
+@dataclass(frozen=True)
+class Libraries:
+    paths: Sequence[Path]
+    names: Sequence[str] = ()  # in place of the files' names
+    genome: Path | None = None  # for CRAM
+    settings: ReadSettings = ReadSettings()  # noqa: RUF009
+
+
+@dataclass(frozen=True)
+class Called:
+    """Loci called once over all samples."""
+
+    groups: BlockGroups
+    samples: list[str]
+    heights: csr_array  # tag by sample
+
+    def counts(self) -> np.ndarray:
+        """Locus by sample, in whole reads."""
+        return np.rint(self.groups.totals(self.heights)).astype(np.int64)
+
+    def take(self, loci: np.ndarray) -> "Called":
+        return Called(self.groups.take(loci), self.samples, self.heights[self.groups.rows(loci)])
+
+
+@dataclass(frozen=True)
+class Annotation:
+    genes: dict[Path, list[Gene]]
+    rejected: dict[Path, list[Gene]]
+    settings: LabelSettings
+
+
+def call_loci(libraries: Libraries, settings: BlockSettings, ledger: Ledger) -> Called:
+    names, ledgers = sample_names(libraries.paths, libraries.names), [Ledger() for _ in libraries.paths]
+    samples = thread_map(
+        lambda i: read_sample(libraries.paths[i], libraries.settings, libraries.genome, ledgers[i]),
+        range(len(names)),
+        "reading samples",
+    )
+    for part in ledgers:
+        ledger.read.update(part.read)
+        ledger.used.update(part.used)
+        ledger.notes.update(part.notes)
+        ledger.reasons["records"].update(part.reasons["records"])
+    tags, heights = pooled(samples)
+    del samples
+    groups, rows = find_blocks(tags, settings, ledger)
+    return Called(groups, names, heights[rows])
+
+
+def read_annotation(genes: Sequence[Path], rejected: Sequence[Path], settings: LabelSettings) -> Annotation:
+    """Apart from `label_loci`, so that a fault in these files shows before the reads are read."""
+    return Annotation({path: read_genes(path) for path in genes}, {p: read_regions(p) for p in rejected}, settings)
+
+
+def label_loci(
+    groups: BlockGroups, annotation: Annotation, genome: Path | None, ledger: Ledger
+) -> tuple[np.ndarray, Loci]:
+    """The groups that are not rejected, and their table, which lacks only the predictions."""
+    labels = _labels(groups, annotation)
+    is_rejected = np.zeros(len(groups), np.bool_)
+    is_rejected[find_overlaps(groups, _on_our_contigs(groups, annotation.rejected)).locus] = True
+    is_rejected &= np.isin(labels.classes, ("", OTHER))
+    ledger.read["block groups"] = ledger.read["block groups"] or len(groups)
+    ledger.used["block groups"] = np.count_nonzero(~is_rejected)
+    for group in np.flatnonzero(is_rejected):
+        ledger.drop("block groups", groups.ids[group], "overlaps the reject list")
+
+    kept = np.flatnonzero(~is_rejected)
+    groups = groups.take(kept) if is_rejected.any() else groups
+    copies = copy_groups(groups)
+    first_copy, sizes = np.unique(copies, return_index=True, return_counts=True)[1:]
+    columns = {
+        "reads": [int(reads) if reads >= 10**4 else reads for reads in _rounded(groups.heights())],
+        "blocks": groups.block_counts().tolist(),
+        "annotation": [labels.annotation[group] for group in kept],
+        "class": [labels.classes[group] for group in kept],
+        "prediction": [""] * len(kept),
+        "probability": [None] * len(kept),
+        "copies": sizes[copies].tolist(),
+        "copy_group": [groups.ids[first] for first in first_copy[copies]],
+    }
+    stretches = read_stretches(genome, groups.places, LONGEST_TAIL) if genome else None
+    return kept, Loci(groups.ids, groups.places, columns).with_columns(dominant_reads(groups, stretches))
+
+
+def _rounded(reads: np.ndarray) -> list[float]:
+    """Tables keep six digits."""
+    return np.where(reads >= 10**4, reads.round(), reads.round(2)).tolist()
+
+
+def _labels(groups: BlockGroups, annotation: Annotation) -> Labels:
+    genes = _on_our_contigs(groups, annotation.genes, required=True)
+    overlaps = find_overlaps(groups, genes)
+    if not annotation.settings.allow_antisense and (share := antisense_share(groups, genes, overlaps)) > MOST_ANTISENSE:
+        raise InputError(
+            ", ".join(map(str, annotation.genes)),
+            f"{share:.0%} of the reads in its ncRNA genes are antisense, as in a reverse-stranded library; read the "
+            "reads with --reverse-stranded (or without it, if you gave it), or give --allow-antisense",
+        )
+    return best_labels(groups, genes, overlaps, annotation.settings.min_overlap)
+
+
+def _on_our_contigs(groups: BlockGroups, files: dict[Path, list[Gene]], required: bool = False) -> list[Gene]:
+    """The genes of all files. One file may well miss the loci's contigs, and is only remarked on; all may not."""
+    ours = {place.chrom for place in groups.places}
+    contigs = {path: {gene.chrom for gene in genes} for path, genes in files.items() if genes and ours}
+    apart = [path for path, theirs in contigs.items() if not matching_contigs(theirs, ours)]
+    for path in apart:
+        error = InputError(path, no_common_contig(ours, contigs[path]))
+        if required and len(apart) == len(files):
+            raise error
+        say(f"warning: {error}")
+    return [gene for genes in files.values() for gene in genes]
+
+
+def locus_sequences(loci: Loci, genome: Path, flank: int) -> list[str]:
+    """5' to 3', in DNA letters. Empty where the genome does not have the locus."""
+    return [stretch.sequence if stretch else "" for stretch in read_stretches(genome, loci.places, flank)]

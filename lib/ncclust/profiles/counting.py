@@ -1,0 +1,209 @@
+"""From alignment records to tags: how many reads has each sequence, and at how many places does it map?
+
+A read is known by its name, so the count is right in any order of records and whichever of them are marked secondary.
+"""
+
+from dataclasses import dataclass, replace
+from enum import IntEnum
+
+import numpy as np
+
+from ncclust.profiles.tags import HEIGHT_DECIMALS, Tags
+from ncclust.support.compiled import compiled
+from ncclust.support.settings import option
+
+AUTO, NAME, SCORE, ONE = "auto", "name", "score", "one"
+PILED_FOR_CERTAINTY = 100
+
+
+@dataclass(frozen=True)
+class ReadSettings:
+    read_counts: str = option(
+        AUTO,
+        "how many reads a record stands for. auto stops where the file leaves it unclear; name: the number that ends "
+        "its name; score: a BED line's score; one: a single read",
+        choices=(AUTO, NAME, SCORE, ONE),
+    )
+    reverse_stranded: bool = option(False, "the reads are the reverse complements of the RNAs")
+
+
+class Style(IntEnum):
+    """What the number at the end of a read's name may mean."""
+
+    PLAIN = 0  # there is none
+    SEQUENCER = 1  # SRR1.456, M01:7:1101:15589: never a count
+    SERIAL = 2  # seq_4395331: a count only if the user says so
+    PAIR = 3  # 493_92: perhaps a rank and a count
+    USUAL = 4  # tag_7|405, 1675744-3: a count, unless the file shows that it is not
+    STATED = 5  # seq_2_x3, seq;size=3, or the XW tag: always a count
+
+
+class UnclearCounts(Exception):
+    """The file does not say how many reads its records stand for."""
+
+
+@dataclass(frozen=True)
+class Records:
+    """Columns with a row for each mapped record."""
+
+    site: np.ndarray  # int32: its row among the distinct pairs of sequence and place
+    name: np.ndarray  # uint64, a hash
+    number: np.ndarray  # int32: the count that it may carry, or 1
+    style: np.ndarray  # uint8
+    secondary: np.ndarray  # bool
+
+
+def count_reads(sites: Tags, sequence: np.ndarray, records: Records, choice: str) -> tuple[Tags, int]:
+    """Fill in reads, mappings and heights; also, how many reads there are.
+
+    `sequence` numbers the sites' sequences from 0, and `sites.mappings` is what their NH tags claim.
+    """
+    places = np.bincount(sequence)
+    counter = _ReadCounter(sequence, places, records)
+    reads = counter.count(None)
+    is_counted = _counted_records(sites, sequence, records, reads, choice)
+    if is_counted.any():
+        reads = counter.count(np.where(is_counted, records.number, np.int32(1)))
+    # NH may be absent or too low; and a file may hold fewer places than it says.
+    mappings = places.copy()
+    np.maximum.at(mappings, sequence, sites.mappings)
+    height = np.maximum((reads / mappings).round(HEIGHT_DECIMALS), 10.0**-HEIGHT_DECIMALS)
+    return replace(sites, height=height[sequence], reads=reads[sequence], mappings=mappings[sequence]), int(reads.sum())
+
+
+def _counted_records(sites: Tags, sequence: np.ndarray, records: Records, names: np.ndarray, choice: str) -> np.ndarray:
+    """Which records' numbers are counts. `names` has the number of names of each sequence."""
+    style, stated = records.style, records.style == Style.STATED.value
+    if choice == ONE or not len(style):
+        return np.zeros_like(stated)
+    if choice == NAME:
+        if (style == Style.PLAIN.value).any():
+            raise UnclearCounts("some read names do not end in a number, so --read-counts name cannot be used")
+        return np.ones_like(stated)
+    if stated.any():
+        return stated
+    repeats = int(names.sum()) - len(names)
+    # Counts recur, since most are small; serial numbers do not.
+    if (style == Style.USUAL.value).all() and (
+        repeats <= len(names) / 10 or (len(np.unique(records.number)) <= names.sum() / 10 and records.number.max() > 2)
+    ):
+        return np.ones_like(stated)
+    if (style == Style.PAIR.value).all() and repeats <= len(names) / 100 and records.number.max() > 1:
+        raise UnclearCounts(
+            "the reads look collapsed, as each sequence occurs once, but in a name such as 493_92 the count is unclear; "
+            "give --read-counts name if it is the last number, or --read-counts one to count each name once"
+        )
+    # Random bases at the ends make every read differ, but such reads still have the sequencer's names.
+    if (style != Style.SEQUENCER.value).all() and repeats <= len(names) / 200:
+        piled = _piled_sequences(sites, sequence)
+        if piled >= PILED_FOR_CERTAINTY and repeats <= piled / 200:
+            raise UnclearCounts(
+                f"the reads look collapsed ({piled:,} share a 5' end with another, yet each sequence occurs once), "
+                "but their names show no count; map the reads uncollapsed, or give --read-counts name if the number "
+                "that ends each name is its count, or --read-counts one to count each name once"
+            )
+    return stated
+
+
+def _piled_sequences(sites: Tags, sequence: np.ndarray) -> int:
+    """How many sequences start where another does. Many would be identical in a library, however shallow."""
+    five_prime = sites.track() << 33 | np.where(sites.minus, sites.end, sites.start)
+    first = np.full(sequence.max() + 1, np.iinfo(np.int64).max)
+    np.minimum.at(first, sequence, five_prime)
+    return len(first) - len(np.unique(first))
+
+
+class _ReadCounter:
+    """Only a sequence with several places, or a secondary record, can have a read that stands in two records."""
+
+    def __init__(self, sequence: np.ndarray, places: np.ndarray, records: Records) -> None:
+        self.sequence, self.places, self.records = sequence, places, records
+        self.is_shared = places > 1
+        self.is_shared[sequence[records.site[records.secondary]]] = True
+        self.sizes = _totals(records.site, None, len(sequence))
+        self.shared_sites = np.flatnonzero(self.is_shared[sequence])
+        self.shared_sites = self.shared_sites[np.argsort(sequence[self.shared_sites], kind="stable")]
+        ends = np.cumsum(self.sizes[self.shared_sites])
+        cursors = np.full(len(sequence), -1)
+        cursors[self.shared_sites] = ends - self.sizes[self.shared_sites]
+        self.order = np.empty(ends[-1] if len(ends) else 0, np.int64)
+        _order_by_site(records.site, cursors, self.order)
+        self.bounds = np.append(0, ends[np.cumsum(places[self.is_shared]) - 1])
+
+    def count(self, weights: np.ndarray | None) -> np.ndarray:
+        """The reads of each sequence, if each name stands for its weight, or for one."""
+        records, by_site = self.records, self.sizes
+        if weights is None:
+            weights = np.ones(len(records.site), np.int32)
+        else:
+            by_site = _totals(records.site, weights, len(self.sequence))
+        reads = _totals(self.sequence, by_site, len(self.places))
+        by_name = np.zeros(len(self.bounds) - 1, np.int64)
+        seen = np.empty((2 ** (2 * int(np.diff(self.bounds).max(initial=1))).bit_length(), 4), np.int32)
+        columns = records.name, records.site, records.secondary, weights
+        copies = _count_names(self.order, self.bounds, *columns, seen, by_name)
+        all_records, reads[self.is_shared] = reads.copy(), by_name
+        if copies > len(self.order) / 10:
+            # Names that recur at one place tell no reads apart. The same count at every place is then the same reads.
+            is_even = np.ones(len(reads), np.bool_)
+            is_even[self.sequence[by_site * self.places[self.sequence] != all_records[self.sequence]]] = False
+            reads = np.where(is_even, np.minimum(reads, all_records // self.places), reads)
+        return reads
+
+
+def _totals(bins: np.ndarray, weights: np.ndarray | None, size: int) -> np.ndarray:
+    """bincount for whole numbers, without its eight-byte copies of the inputs."""
+    totals = np.zeros(size, np.int64)
+    for start in range(0, len(bins), 2**20):
+        batch = slice(start, start + 2**20)
+        np.add.at(totals, bins[batch], 1 if weights is None else weights[batch].astype(np.int64))
+    return totals
+
+
+@compiled
+def _order_by_site(site: np.ndarray, cursors: np.ndarray, order: np.ndarray) -> None:
+    for record in range(len(site)):
+        if cursors[site[record]] >= 0:
+            order[cursors[site[record]]] = record
+            cursors[site[record]] += 1
+
+
+@compiled
+def _count_names(
+    order: np.ndarray,
+    bounds: np.ndarray,
+    name: np.ndarray,
+    site: np.ndarray,
+    secondary: np.ndarray,
+    weights: np.ndarray,
+    seen: np.ndarray,
+    reads: np.ndarray,
+) -> int:
+    """A name counts as often as it is primary at any one site, and at least once. Returns how often that is more.
+
+    A row of the hash table `seen` has a name's latest record, its primaries at that site, and the most at any.
+    """
+    copies = 0
+    for sequence in range(len(reads)):
+        mask = 1
+        while mask < 2 * (bounds[sequence + 1] - bounds[sequence]):
+            mask = 2 * mask + 1
+        for slot in range(mask + 1):
+            seen[slot, 0] = -1
+        for position in range(bounds[sequence], bounds[sequence + 1]):
+            record = order[position]
+            slot = np.int64(name[record]) & mask
+            while seen[slot, 0] >= 0 and name[seen[slot, 0]] != name[record]:
+                slot = (slot + 1) & mask
+            if seen[slot, 0] < 0:
+                seen[slot, 1], seen[slot, 2] = 0, 1
+                reads[sequence] += weights[record]
+            elif site[seen[slot, 0]] != site[record]:
+                seen[slot, 1] = 0
+            seen[slot, 0] = record
+            seen[slot, 1] += not secondary[record]
+            if seen[slot, 1] > seen[slot, 2]:
+                seen[slot, 2] += 1
+                reads[sequence] += weights[record]
+                copies += 1
+    return copies

@@ -1,0 +1,33 @@
+"""Make the table of loci: each one's place, reads and blocks, the known gene that it lies in, its gene copies and its
+commonest read. Without an annotation, the loci are unlabelled."""
+
+from argparse import ArgumentParser, Namespace
+from pathlib import Path
+
+from ncclust.formats.block_groups import read_block_groups, write_block_groups
+from ncclust.formats.loci import write_loci
+from ncclust.formats.outputs import Outputs
+from ncclust.pipelines.loci import label_loci
+from ncclust.stages.options import add_dropped, report_dropped
+from ncclust.stages.read_options import add_annotation, add_genome, given_annotation
+from ncclust.support.ledger import Ledger
+from ncclust.support.progress import say
+
+
+def add_arguments(parser: ArgumentParser) -> None:
+    parser.add_argument("groups", type=Path, metavar="GROUPS", help="block groups, from ncclust blocks")
+    parser.add_argument("--out", type=Path, required=True, metavar="FILE", help="the table of loci")
+    parser.add_argument("--groups-out", type=Path, metavar="FILE", help="write the block groups that are not rejected")
+    add_annotation(parser)
+    add_genome(parser, "adds the untemplated 3' tail of each locus's commonest read")
+    add_dropped(parser)
+
+
+def run(arguments: Namespace, outputs: Outputs) -> None:
+    groups, ledger = read_block_groups(arguments.groups), Ledger()
+    kept, loci = label_loci(groups, given_annotation(arguments), arguments.genome, ledger)
+    write_loci(outputs.file(arguments.out), loci)
+    if arguments.groups_out:
+        write_block_groups(outputs.file(arguments.groups_out), groups.take(kept))
+    report_dropped(arguments, outputs, ledger)
+    say(f"{sum(map(bool, loci.columns['class'])):,} of {len(loci):,} loci lie in known genes")

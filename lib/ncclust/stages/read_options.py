@@ -1,0 +1,39 @@
+"""Options that `blockclust` shares with the stages from reads to labelled loci."""
+
+from argparse import ArgumentParser, Namespace
+from pathlib import Path
+
+from ncclust.pipelines.loci import Annotation, Libraries, read_annotation
+from ncclust.profiles.blocks import BlockSettings
+from ncclust.profiles.counting import ReadSettings
+from ncclust.profiles.labels import LabelSettings
+from ncclust.stages.options import add_names, add_settings, read_settings
+
+
+def add_genome(parser: ArgumentParser, purpose: str, required: bool = False) -> None:
+    parser.add_argument("--genome", type=Path, metavar="FASTA", required=required, help=f"plain or gzip; {purpose}")
+
+
+def add_libraries(parser: ArgumentParser) -> None:
+    """The files of reads, and the settings for counting them and finding blocks. Call `add_genome` too."""
+    parser.add_argument("reads", type=Path, nargs="+", metavar="READS", help="tags BED, SAM, BAM or CRAM; one a sample")
+    add_names(parser)
+    add_settings(parser, ReadSettings, "counting reads")
+    add_settings(parser, BlockSettings, "finding blocks")
+
+
+def given_libraries(arguments: Namespace) -> Libraries:
+    return Libraries(arguments.reads, arguments.name, arguments.genome, read_settings(arguments, ReadSettings))
+
+
+def add_annotation(parser: ArgumentParser) -> None:
+    for flag, purpose in (
+        ("--annotation", "known genes in BED, GFF3 or GTF"),
+        ("--reject", "leave out loci that overlap these regions, on either strand, unless they are known ncRNAs"),
+    ):
+        parser.add_argument(flag, type=Path, nargs="+", action="extend", default=[], metavar="FILE", help=purpose)
+    add_settings(parser, LabelSettings, "labelling loci")
+
+
+def given_annotation(arguments: Namespace) -> Annotation:
+    return read_annotation(arguments.annotation, arguments.reject, read_settings(arguments, LabelSettings))

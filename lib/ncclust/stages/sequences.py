@@ -1,0 +1,48 @@
+"""Cut the loci's sequences from a genome, 5' to 3', as FASTA named by locus, for fold or for Infernal."""
+
+from argparse import ArgumentParser, Namespace
+from pathlib import Path
+
+from ncclust.formats.clusters import read_clusters
+from ncclust.formats.loci import read_loci, write_sequences
+from ncclust.formats.outputs import Outputs
+from ncclust.pipelines.loci import locus_sequences
+from ncclust.stages.options import add_dropped, bounded, report_dropped
+from ncclust.stages.read_options import add_genome
+from ncclust.support.errors import InputError
+from ncclust.support.ledger import Ledger
+
+WIDEST_FLANK = 10_000
+
+
+def add_arguments(parser: ArgumentParser) -> None:
+    parser.add_argument("loci", type=Path, metavar="LOCI", help="the table of loci, from ncclust annotate")
+    add_genome(parser, "the one that the reads were mapped to", required=True)
+    parser.add_argument("--out", type=Path, required=True, metavar="FILE", help="the sequences")
+    parser.add_argument(
+        "--flank", type=bounded(int, 0, WIDEST_FLANK), default=0, metavar="N", help="nt on each side (default: 0)"
+    )
+    parser.add_argument(
+        "--clusters",
+        type=Path,
+        metavar="FILE",
+        help="keep only the loci that have a cluster in this table: clusters.tsv, or representatives.tsv",
+    )
+    add_dropped(parser)
+
+
+def run(arguments: Namespace, outputs: Outputs) -> None:
+    loci, ledger = read_loci(arguments.loci), Ledger()
+    if arguments.clusters:
+        clusters = read_clusters(arguments.clusters)
+        members = {name for name, label in zip(clusters.ids, clusters.labels, strict=True) if label}
+        if strangers := members - set(loci.ids):
+            raise InputError(arguments.clusters, f"{min(strangers)!r} is not among the loci; give tables of one run")
+        loci = loci.take([row for row, name in enumerate(loci.ids) if name in members])
+    sequences = locus_sequences(loci, arguments.genome, arguments.flank)
+    ledger.read["loci"] += len(loci)
+    for name, sequence in zip(loci.ids, sequences, strict=True):
+        if not sequence:
+            ledger.drop("loci", name, "not in the genome")
+    write_sequences(outputs.file(arguments.out), loci, sequences)
+    report_dropped(arguments, outputs, ledger)
