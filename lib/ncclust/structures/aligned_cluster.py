@@ -2,6 +2,11 @@
 
 from dataclasses import dataclass
 
+import numpy as np
+
+from ncclust.structures.alignment import BASES, GAP, Alignment
+from ncclust.structures.folded import pairs_of
+
 
 @dataclass(frozen=True)
 class AlignedCluster:
@@ -17,3 +22,13 @@ class AlignedCluster:
     @property
     def name(self) -> str:
         return f"cluster_{self.number}"
+
+    def consensus(self) -> tuple[str, str]:
+        """The commonest base and the structure, over the columns that are paired or at least half full."""
+        codes = Alignment.of(self.name, self.members, self.rows).codes
+        counts = np.stack([(codes == code).sum(axis=0) for code in range(GAP + 1)])
+        is_kept = 2 * counts[GAP] <= len(codes)
+        is_kept[pairs_of(self.structure)] = True
+        kept = np.flatnonzero(is_kept).tolist()
+        commonest = counts[:GAP].argmax(axis=0)[kept]
+        return "".join(f"{BASES}N"[code] for code in commonest), "".join(self.structure[column] for column in kept)

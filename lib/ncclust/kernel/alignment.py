@@ -1,0 +1,172 @@
+"""Pairwise alignment over a matrix of match odds: the probability of each match, and the best path through them.
+
+An alignment is a chain of matches. Its weight is the product of their odds, of the gaps between them and of the
+flanks on both sides. Between two matches, only one side skips positions.
+"""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from ncclust.support.compiled import compiled
+
+UNMATCHED = -1
+GAIN_STEPS = 10_000
+LEAST_TELLING_MATCH = 0.01
+
+
+class Gaps(NamedTuple):
+    """The weights of leaving one side's positions unmatched: float64, one for each position."""
+
+    edge: np.ndarray  # a gap starts here, or ends here
+    step: np.ndarray  # a gap covers this position
+    before: np.ndarray  # the first match is here
+    after: np.ndarray  # the last match is here
+
+    def mirrored(self) -> "Gaps":
+        return Gaps(*(weights[::-1].copy() for weights in (self.edge, self.step, self.after, self.before)))
+
+
+class Links(NamedTuple):
+    """Weighted links between two positions of one side."""
+
+    starts: np.ndarray  # int32
+    ends: np.ndarray  # int32
+    weights: np.ndarray  # float32
+
+
+def log_total(odds: np.ndarray, first: Gaps, second: Gaps) -> float:
+    """The logarithm of the summed weight of all alignments. `odds` is float32, first by second."""
+    return _forward(odds, *first, *second, np.empty(odds.shape), np.empty(len(odds)))
+
+
+def match_probabilities(odds: np.ndarray, first: Gaps, second: Gaps) -> np.ndarray:
+    """For each two positions, the share of the total weight that lies in alignments which match them."""
+    reaching, leaving = np.empty((2, *odds.shape))
+    scales = np.empty((2, len(odds)))
+    total = _forward(odds, *first, *second, reaching, scales[0])
+    # The model reads the same from both ends, so the backward pass is the forward pass of the mirror image.
+    _forward(odds[::-1, ::-1].copy(), *first.mirrored(), *second.mirrored(), leaving, scales[1])
+    probabilities = np.empty_like(odds)
+    _combine(odds, reaching, leaving, np.exp(scales[0] + scales[1, ::-1] - total), probabilities)
+    return probabilities
+
+
+def linked_support(probabilities: np.ndarray, first: Links, second: Links) -> np.ndarray:
+    """For a match of two link starts, how probably their ends match too; likewise for a match of two ends."""
+    via_starts, via_ends, support = np.zeros((3, *probabilities.shape), np.float32)
+    _spread(probabilities, *first, *second, via_starts, via_ends, support)
+    return support
+
+
+def best_path(probabilities: np.ndarray) -> np.ndarray:
+    """The chain of matches with the most expected true ones: each first position's partner, or UNMATCHED.
+
+    Stretches with no telling match are laid side by side, against the nearest match, and not scattered.
+    """
+    best = np.zeros(np.add(probabilities.shape, 1), np.int32)
+    partners = np.full(len(probabilities), UNMATCHED)
+    gains = (probabilities * (probabilities >= LEAST_TELLING_MATCH) * GAIN_STEPS + 1).astype(np.int32)
+    _trace(gains, best, partners)
+    return partners
+
+
+@compiled(fastmath={"reassoc", "contract"})
+def _forward(
+    odds: np.ndarray,
+    row_edge: np.ndarray,
+    row_step: np.ndarray,
+    row_before: np.ndarray,
+    row_after: np.ndarray,
+    edge: np.ndarray,
+    step: np.ndarray,
+    before: np.ndarray,
+    after: np.ndarray,
+    reaching: np.ndarray,
+    log_scales: np.ndarray,
+) -> float:
+    """Fill reaching[i, k] * exp(log_scales[i]) with the weight of all ways to arrive at the match of i and k."""
+    width = odds.shape[1]
+    matched, skipping, ready = np.zeros(width), np.zeros(width), np.zeros(width + 1)
+    log_scale, shrink, total = 0.0, 1.0, -np.inf
+    for i in range(len(odds)):
+        log_scales[i] = log_scale
+        start, own_edge, own_step = row_before[i] * np.exp(-log_scale), row_edge[i], row_step[i] * shrink
+        ending = mass = 0.0
+        for k in range(width):
+            skipping[k] = (skipping[k] + matched[k] * own_edge) * own_step
+        for k in range(width):
+            reaching[i, k] = ready[k] * shrink + start * before[k]
+        for k in range(width):
+            matched[k] = reaching[i, k] * odds[i, k]
+            ending += matched[k] * after[k]
+            mass += matched[k] + skipping[k]
+        sideways = 0.0
+        for k in range(width):
+            sideways *= step[k]
+            ready[k + 1] = matched[k] + skipping[k] * own_edge + sideways * edge[k]
+            sideways += matched[k] * edge[min(k + 1, width - 1)]
+        total = np.logaddexp(total, np.log(ending * row_after[i]) + log_scale)
+        shrink = 1 / mass
+        log_scale += np.log(mass)
+    return total
+
+
+@compiled
+def _combine(odds: np.ndarray, reaching: np.ndarray, leaving: np.ndarray, scales: np.ndarray, out: np.ndarray) -> None:
+    height, width = odds.shape
+    for i in range(height):
+        mirror, scale = leaving[height - 1 - i], scales[i]
+        for k in range(width):
+            probability = reaching[i, k] * scale * mirror[np.uint64(width - 1 - k)] * odds[i, k]
+            # Subnormal floats would slow every later step.
+            out[i, k] = probability if probability > 1e-12 else 0.0
+
+
+@compiled
+def _spread(
+    probabilities: np.ndarray,
+    row_starts: np.ndarray,
+    row_ends: np.ndarray,
+    row_weights: np.ndarray,
+    starts: np.ndarray,
+    ends: np.ndarray,
+    weights: np.ndarray,
+    via_starts: np.ndarray,
+    via_ends: np.ndarray,
+    support: np.ndarray,
+) -> None:
+    for link in range(len(row_weights)):
+        i, j, weight = np.uint32(row_starts[link]), np.uint32(row_ends[link]), row_weights[link]
+        for k in range(probabilities.shape[1]):
+            via_ends[i, k] += weight * probabilities[j, k]
+        for k in range(probabilities.shape[1]):
+            via_starts[j, k] += weight * probabilities[i, k]
+    for link in range(len(weights)):
+        start, end, weight = np.uint32(starts[link]), np.uint32(ends[link]), weights[link]
+        for row in range(len(support)):
+            support[row, start] += weight * via_ends[row, end]
+            support[row, end] += weight * via_starts[row, start]
+
+
+@compiled
+def _trace(gains: np.ndarray, best: np.ndarray, partners: np.ndarray) -> None:
+    height, width = gains.shape
+    for row in range(height):
+        running = 0
+        for column in range(width):
+            running = max(running, max(best[row, column] + gains[row, column], best[row, column + 1]))
+            best[row + 1, column + 1] = running
+    i, k = height, width
+    while best[i - 1, k] == best[i, k]:
+        i -= 1
+    while best[i, k - 1] == best[i, k]:
+        k -= 1
+    while i and k:
+        if best[i, k] == best[i - 1, k - 1] + gains[i - 1, k - 1]:
+            i, k = i - 1, k - 1
+            partners[i] = k
+        elif best[i, k] == best[i - 1, k]:
+            i -= 1
+        else:
+            k -= 1

@@ -1,0 +1,57 @@
+"""Name the known families in each cluster, or say that it is new.
+
+Give one source: the table of a search you have run, covariance models to search with now (this needs Infernal), or
+reference alignments such as Rfam seeds (this does not).
+"""
+
+from argparse import ArgumentParser, Namespace
+from collections.abc import Iterable
+from pathlib import Path
+
+from ncclust.clustering.families import Match, best_matches, family_shares
+from ncclust.formats.clusters import read_clusters
+from ncclust.formats.families import write_best_matches, write_families
+from ncclust.formats.folded import read_folded
+from ncclust.formats.outputs import Outputs
+from ncclust.pipelines.families import FamilySettings, matches_in_table, matches_to_models
+from ncclust.stages.options import add_settings, read_settings, report_dropped
+from ncclust.support.errors import UsageError
+from ncclust.support.ledger import Ledger
+
+
+def add_arguments(parser: ArgumentParser) -> None:
+    parser.add_argument("clusters", type=Path, metavar="CLUSTERS", help="from cluster or refine")
+    parser.add_argument("--out", type=Path, required=True, metavar="FILE", help="each cluster's family make-up")
+    parser.add_argument("--members", type=Path, metavar="FILE", help="also write each item's best match")
+    source = parser.add_mutually_exclusive_group(required=True)
+    source.add_argument("--hits", type=Path, metavar="FILE", help="the --tblout table of cmsearch or cmscan")
+    source.add_argument("--models", type=Path, metavar="FILE", help="covariance models, such as Rfam.cm")
+    source.add_argument("--references", type=Path, metavar="FILE", help="an alignment for each known family")
+    parser.add_argument("--sequences", type=Path, metavar="FASTA", help="with --models: the items, from sequences")
+    parser.add_argument(
+        "--folded", type=Path, nargs="+", metavar="FILE", help="with --references: the items, from fold"
+    )
+    add_settings(parser, FamilySettings, "matches")
+
+
+def run(arguments: Namespace, outputs: Outputs) -> None:
+    for source, items in (("models", "sequences"), ("references", "folded")):
+        if bool(getattr(arguments, source)) != bool(getattr(arguments, items)):
+            raise UsageError(f"--{source} and --{items} go together")
+    clusters, ledger = read_clusters(arguments.clusters), Ledger()
+    best = best_matches(_matches(arguments, clusters.ids, ledger))
+    write_families(outputs.file(arguments.out), family_shares(clusters, best))
+    if arguments.members:
+        write_best_matches(outputs.file(arguments.members), clusters, best)
+    report_dropped(arguments, outputs, ledger)
+
+
+def _matches(arguments: Namespace, ids: list[str], ledger: Ledger) -> Iterable[Match]:
+    settings = read_settings(arguments, FamilySettings)
+    if arguments.hits:
+        return matches_in_table(arguments.hits, ids, settings, ledger)
+    if arguments.models:
+        return matches_to_models(arguments.models, arguments.sequences, ids, settings, ledger)
+    from ncclust.pipelines.known_families import matches_to_references
+
+    return matches_to_references(arguments.references, read_folded(arguments.folded), settings)

@@ -1,0 +1,74 @@
+"""Give each cluster of structured RNAs an alignment, a consensus structure and, if asked, a covariance model.
+
+With the published method the clusters are candidates: a model of each decides who belongs, round after round, which
+needs Infernal. With the sensitive method the clusters stay as they are. The method is that of the neighbours.
+"""
+
+from argparse import ArgumentParser, Namespace
+from dataclasses import replace
+from pathlib import Path
+
+from ncclust.clustering.candidates import CandidateSettings
+from ncclust.clustering.clusters import Clusters
+from ncclust.formats import aligned_clusters
+from ncclust.formats.clusters import read_clusters, write_cluster_bed, write_clusters
+from ncclust.formats.folded import read_folded
+from ncclust.formats.neighbours import read_graph
+from ncclust.formats.outputs import Outputs
+from ncclust.pipelines.refine import RefineSettings, refine_clusters, require_programs
+from ncclust.stages.options import add_settings, read_settings
+from ncclust.support.errors import InputError, UsageError
+
+
+def add_arguments(parser: ArgumentParser) -> None:
+    parser.add_argument("clusters", type=Path, metavar="CLUSTERS", help="from cluster")
+    parser.add_argument("graph", type=Path, metavar="GRAPH", help="from neighbours")
+    parser.add_argument("folded", type=Path, nargs="+", metavar="FOLDED", help="from fold: one file, or all shards")
+    parser.add_argument("--out", type=Path, required=True, metavar="FILE", help="each item's final cluster")
+    parser.add_argument("--summary", type=Path, metavar="FILE", help="a table with a row for each cluster")
+    parser.add_argument("--stockholm", type=Path, metavar="FILE", help="all clusters' alignments in one file")
+    parser.add_argument("--alignments-dir", type=Path, metavar="DIR", help="each cluster's alignment, as cluster_N.sto")
+    parser.add_argument("--models-dir", type=Path, metavar="DIR", help="each cluster's model, as cluster_N.cm")
+    parser.add_argument("--bed", type=Path, metavar="FILE", help="the members with coordinates, as BED")
+    add_settings(parser, RefineSettings, "refinement")
+    add_settings(parser, CandidateSettings, "later rounds of the published method")
+
+
+def run(arguments: Namespace, outputs: Outputs) -> None:
+    settings, graph = read_settings(arguments, RefineSettings), read_graph(arguments.graph)
+    if (settings.models or settings.calibrate) and not arguments.models_dir:
+        raise UsageError("--models and --calibrate need --models-dir, the folder to write the models to")
+    settings = replace(settings, models=bool(arguments.models_dir))
+    require_programs(graph.method, settings)
+    clusters, folded = read_clusters(arguments.clusters), read_folded(arguments.folded)
+    rows = positions(clusters.ids, graph.ids, arguments.clusters)
+    confidence = None if clusters.confidence is None else clusters.confidence[rows]
+    refined = refine_clusters(
+        Clusters(graph.ids, clusters.labels[rows], confidence),
+        graph,
+        [folded[item] for item in positions([item.alignment.id for item in folded], graph.ids, arguments.folded[0])],
+        settings,
+        read_settings(arguments, CandidateSettings),
+    )
+    write_clusters(outputs.file(arguments.out), refined.clusters)
+    if arguments.bed:
+        write_cluster_bed(outputs.file(arguments.bed), refined.clusters, graph.places)
+    if arguments.summary:
+        aligned_clusters.write_cluster_summary(outputs.file(arguments.summary), refined.aligned)
+    if arguments.stockholm:
+        aligned_clusters.write_cluster_stockholm(outputs.file(arguments.stockholm), refined.aligned)
+    if arguments.alignments_dir:
+        folder = outputs.folder(arguments.alignments_dir, aligned_clusters.ALIGNMENT_FILES)
+        aligned_clusters.write_cluster_alignments(folder, refined.aligned)
+    if arguments.models_dir:
+        folder = outputs.folder(arguments.models_dir, aligned_clusters.MODEL_FILES)
+        aligned_clusters.write_cluster_models(folder, refined.aligned)
+
+
+def positions(given: list[str], wanted: list[str], source: Path) -> list[int]:
+    """Where each of the graph's items stands in another input, which must hold the same items."""
+    if odd := set(given) ^ set(wanted):
+        lacking = "the neighbours lack" if min(odd) in given else "only the neighbours hold"
+        raise InputError(source, f"{lacking} {min(odd)!r}; give the files of one run, with all of its shards")
+    position = {name: index for index, name in enumerate(given)}
+    return [position[name] for name in wanted]
