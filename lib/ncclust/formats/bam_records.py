@@ -135,13 +135,13 @@ def _whole_number_tags(data: np.ndarray, at: int, stop: int) -> tuple[int, int]:
         at += 3
         size = VALUE_BYTES[kind]
         if size:
-            if tag == NH or tag == XW:
+            if tag in (NH, XW):
                 value = word_at(data, at) & ((1 << 8 * min(size, 4)) - 1)
                 is_negative = kind > STRING and value >> (8 * size - 1)
                 if kind != ord("A") and kind != FLOAT and size < 8 and not is_negative:
                     claimed, weight = (value, weight) if tag == NH else (claimed, value)
             at += size
-        elif kind == STRING or kind == HEX:
+        elif kind in (STRING, HEX):
             while at < stop and data[at]:
                 at += 1
             at += 1
@@ -168,7 +168,7 @@ def _name_style(data: np.ndarray, start: int, end: int) -> tuple[int, int]:
         (mark == LETTER_X and data[digits - 2] == UNDERSCORE) or (mark == EQUALS and word_at(data, digits - 5) == SIZE)
     ):
         return Style.STATED.value, number
-    if is_count and (mark == COLON or mark == DOT):
+    if is_count and mark in (COLON, DOT):
         return Style.SEQUENCER.value, number
     numerals = colons = dots = 0
     for position in range(start, digits - 1):

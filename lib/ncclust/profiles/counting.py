@@ -90,7 +90,7 @@ def _counted_records(sites: Tags, sequence: np.ndarray, records: Records, names:
         return np.ones_like(stated)
     if (style == Style.PAIR.value).all() and repeats <= len(names) / 100 and records.number.max() > 1:
         raise UnclearCounts(
-            "the reads look collapsed, as each sequence occurs once, but in a name such as 493_92 the count is unclear; "
+            "the reads look collapsed (each sequence occurs once), but the count in a name such as 493_92 is unclear; "
             "give --read-counts name if it is the last number, or --read-counts one to count each name once"
         )
     # Random bases at the ends make every read differ, but such reads still have the sequencer's names.

@@ -1,0 +1,39 @@
+"""`tags` and `blockclust` on simulated BAM files with realistic names and qualities."""
+
+from collections.abc import Iterator
+from pathlib import Path
+
+import numpy as np
+
+from benchmarks.measure import NCCLUST, Cost, Row, measure
+from simulator.genes import make_genome
+from simulator.libraries import Library
+from simulator.library_files import write_bam
+
+RECORDS_PER_LOCUS = 10_000_000 / 6_000
+
+
+def simulated_bam(scratch: Path, loci: int) -> Path:
+    """Kept in `scratch` for later runs, as the largest takes minutes to write."""
+    path = scratch / f"reads-{loci}.bam"
+    if not path.exists():
+        genome = make_genome(loci, np.random.default_rng(1), contigs=24, spread=1.2)
+        write_bam(path.with_suffix(".partial"), genome, Library(1, round(loci * RECORDS_PER_LOCUS)))
+        path.with_suffix(".partial").replace(path)
+    return path
+
+
+def rows(data: Path, scratch: Path, large: bool) -> Iterator[Row]:
+    def run(command: str, reads: Path, threads: int = 1) -> Cost:
+        return measure([*NCCLUST, command, reads, "--out", scratch / f"{command}-out", "--threads", threads])
+
+    run("blockclust", simulated_bam(scratch, 100))  # compiles the kernels
+    reads = simulated_bam(scratch, 6_000)
+    counting = measure(["samtools", "view", "-c", reads])
+    yield Row("tags, 10 million records", run("tags", reads), "samtools view -c", counting)
+    whole = run("blockclust", reads)
+    yield Row("blockclust, 10 million records, 6,000 loci", whole, "samtools view -c", counting)
+    yield Row("the same, 2 threads", run("blockclust", reads, 2), "1 thread", whole)
+    if large:
+        work = "blockclust, 100 million records, 60,000 loci"
+        yield Row(work, run("blockclust", simulated_bam(scratch, 60_000)), "10 million records", whole)
