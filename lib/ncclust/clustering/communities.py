@@ -1,0 +1,63 @@
+"""Clusters of unit vectors: Ward's agglomeration along the links of the neighbour graph.
+
+Ward's cost lets small groups merge loosely and asks more of large ones, so a small library is not left in crumbs and a
+rich one shows the kinds within a class. Sizes count only up to a limit, so that a huge input is not cut ever finer.
+"""
+
+import numpy as np
+from scipy.sparse import csr_array
+
+from ncclust.kernel.graph import NeighbourGraph
+from ncclust.support.errors import UsageError
+from ncclust.support.parallel import spans
+
+LINKS = 30  # of each item
+HIGHEST_COST = 1.0
+LARGEST_SIZE = 40
+LINKS_A_BATCH = 2**14
+
+
+def profile_clusters(graph: NeighbourGraph) -> np.ndarray:
+    """A group code for each item. Items with equal vectors, as gene copies have, count as one."""
+    if graph.vectors is None:
+        raise UsageError("these neighbours come without vectors; cluster them with --algorithm mcl")
+    centres, groups = np.unique(graph.vectors, axis=0, return_inverse=True)
+    sizes = np.ones(len(centres), np.float32)
+    items, neighbours, _ = graph.closest(LINKS).links()
+    left, right = groups[items], groups[neighbours]
+    while True:
+        left, right = _distinct_links(left, right, len(centres))
+        merged = _mutual_choices(left, right, _costs(centres, sizes, left, right), len(centres))
+        if not len(merged):
+            return groups
+        target = np.arange(len(centres))
+        target[right[merged]] = left[merged]
+        target = np.unique(target, return_inverse=True)[1]
+        members = csr_array((sizes, (target, np.arange(len(centres)))))
+        sizes = members.sum(axis=1)
+        centres = members @ centres / sizes[:, None]
+        groups, left, right = target[groups], target[left], target[right]
+
+
+def _distinct_links(left: np.ndarray, right: np.ndarray, size: int) -> tuple[np.ndarray, np.ndarray]:
+    keys = np.sort((np.minimum(left, right) * size + np.maximum(left, right))[left != right])
+    return np.divmod(keys[np.diff(keys, prepend=-1) > 0], max(size, 1))
+
+
+def _costs(centres: np.ndarray, sizes: np.ndarray, left: np.ndarray, right: np.ndarray) -> np.ndarray:
+    distances = np.empty(len(left), np.float32)
+    for start, stop in spans(len(left), LINKS_A_BATCH):
+        apart = centres[left[start:stop]] - centres[right[start:stop]]
+        distances[start:stop] = np.einsum("ij,ij->i", apart, apart)
+    return distances * np.minimum(2 / (1 / sizes[left] + 1 / sizes[right]), LARGEST_SIZE)
+
+
+def _mutual_choices(left: np.ndarray, right: np.ndarray, costs: np.ndarray, size: int) -> np.ndarray:
+    """The links that are cheap enough, and the cheapest of both their ends; of equal ones, the first."""
+    links = np.flatnonzero(costs <= HIGHEST_COST)
+    # The bits of a positive float32 sort as the number does.
+    ranks = costs[links].astype(np.float32).view(np.int32).astype(np.int64) << 32 | links
+    best = np.full(size, np.iinfo(np.int64).max)
+    for ends in (left, right):
+        np.minimum.at(best, ends[links], ranks)
+    return links[(best[left[links]] == ranks) & (best[right[links]] == ranks)]

@@ -1,0 +1,124 @@
+"""The sensitive method's description of a read profile: continuous, read 5' to 3', and free of coordinates.
+
+Processing shows in how long the reads are, how exact their two ends are, and how the stacks of reads lie to each other.
+Most descriptors come twice. By reads, they tell what dominates. By the root of the reads, they let rare fragments
+speak, and are less swayed by the ligation bias of a protocol.
+"""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from ncclust.profiles.piles import Piles
+from ncclust.profiles.segments import Segments
+
+WIDTH = 143
+READ_LENGTHS = (16, 18, 20, 21, 22, 23, 24, 26, 28, 31, 34, 38, 45)
+STACK_LENGTHS = (17, 20, 22, 24, 28, 33, 42)
+EXTENTS = (20, 28, 40, 52, 60, 66, 72, 77, 84, 95, 115, 140, 200, 500)
+END_SHIFTS = (-8, -3, -1, 0, 1, 3, 8)
+GAPS = (-8, 0, 6, 14, 24, 40, 80)
+MARGINS = (0, 3, 12, 35, 55, 100)
+FIFTHS = (0, 0.25, 0.5, 0.75, 1)
+
+
+class Stack(NamedTuple):
+    """The reads that lie on a locus's most frequent read, among those that no stronger stack took."""
+
+    rows: np.ndarray  # bool
+    start: np.ndarray  # the most frequent 5' end, a locus
+    end: np.ndarray  # the most frequent 3' end
+    present: np.ndarray  # bool, a locus
+
+
+def descriptors_of(piles: Piles) -> np.ndarray:
+    """A row a locus, with values near the range from 0 to 1."""
+    return np.column_stack(list(named_descriptors(piles).values())).astype(np.float32)
+
+
+def named_descriptors(piles: Piles) -> dict[str, np.ndarray]:
+    loci, length = piles.loci, piles.end - piles.start
+    share, damped = loci.shares(piles.reads), loci.shares(np.sqrt(piles.reads))
+    extent = loci.max(piles.end)
+    main = _strongest_stack(piles, np.ones(len(share), np.bool_))
+    second = _strongest_stack(piles, ~main.rows)
+    rest = ~main.rows & ~second.rows
+    # 0 for a read at the 5' end of its locus and 1 for one at the 3' end; a half where the locus is one stack.
+    position = (piles.start + 5) / (loci.spread(extent) - length + 10)
+    parts = {
+        "extent": _one_spectrum(extent, EXTENTS),
+        "main 5' margin": _one_spectrum(main.start, MARGINS),
+        "main 3' margin": _one_spectrum(extent - main.end, MARGINS),
+        **_stack_descriptors("main", piles, main),
+        **_stack_descriptors("second", piles, second),
+        **_pair_descriptors(main, second),
+        "minor stacks": np.column_stack([_log_share(loci.sum(share * rows)) for rows in (second.rows, rest)]),
+        "longest read": _longest_read(piles, share),
+        "mappings": _mapping_descriptors(piles, damped),
+        "depth": np.log(np.column_stack([np.clip(loci.sum(piles.reads), 50, 1e5), np.minimum(loci.sizes, 300)])) / 4,
+    }
+    for name, weights in (("", share), ("damped ", damped)):
+        parts |= {
+            f"{name}lengths": np.sqrt(loci.spectrum(length, weights, READ_LENGTHS)),
+            f"{name}positions": np.sqrt(loci.spectrum(position, weights, FIFTHS)),
+            f"{name}entropies": _entropies(piles, weights),
+        }
+    return parts
+
+
+def _strongest_stack(piles: Piles, free: np.ndarray) -> Stack:
+    loci, reads = piles.loci, piles.reads * free
+    top = loci.spread(loci.argmax(reads))
+    overlap = np.minimum(piles.end, piles.end[top]) - np.maximum(piles.start, piles.start[top])
+    rows = free & (2 * overlap >= np.minimum(piles.end - piles.start, piles.end[top] - piles.start[top]))
+    start, end = (ends[loci.argmax(loci.pooled(ends, reads * rows) * rows)] for ends in (piles.start, piles.end))
+    return Stack(rows, start, end, loci.max(rows))
+
+
+def _stack_descriptors(name: str, piles: Piles, stack: Stack) -> dict[str, np.ndarray]:
+    """Dicer leaves an exact 5' end and a frayed 3' end; a mature RNA's own end stays exact while the other varies."""
+    loci = piles.loci
+    weights = loci.shares(stack.rows * piles.reads**0.75)
+    return {
+        f"{name} 5' ends": np.sqrt(loci.spectrum(piles.start - loci.spread(stack.start), weights, END_SHIFTS)),
+        f"{name} 3' ends": np.sqrt(loci.spectrum(piles.end - loci.spread(stack.end), weights, END_SHIFTS)),
+        f"{name} lengths": np.sqrt(loci.spectrum(piles.end - piles.start, weights, STACK_LENGTHS)),
+    }
+
+
+def _pair_descriptors(main: Stack, second: Stack) -> dict[str, np.ndarray]:
+    """The two arms of a hairpin flank a loop; the two ends of a tRNA or snoRNA span its mature length."""
+    span = np.maximum(main.end, second.end) - np.minimum(main.start, second.start)
+    gap = np.maximum(main.start, second.start) - np.minimum(main.end, second.end)
+    present = second.present[:, None]
+    return {
+        "pair span": present * _one_spectrum(span, EXTENTS[2:]),
+        "pair gap": present * _one_spectrum(gap, GAPS),
+        "pair order": present * np.column_stack([main.start < second.start, main.start >= second.start]),
+    }
+
+
+def _longest_read(piles: Piles, share: np.ndarray) -> np.ndarray:
+    """Reads that pile up at one greatest length were cut by the sequencer, so their 3' ends mean nothing."""
+    length = piles.end - piles.start
+    longest = piles.loci.max(length)
+    at_longest = piles.loci.sum(share * (length == piles.loci.spread(longest)))
+    return np.sqrt(at_longest)[:, None] * _one_spectrum(longest, (20, 23, 27, 36))
+
+
+def _mapping_descriptors(piles: Piles, weights: np.ndarray) -> np.ndarray:
+    return np.sqrt(piles.loci.spectrum(np.log2(piles.mappings), weights, (0, 1.5, 3, 5)))
+
+
+def _entropies(piles: Piles, weights: np.ndarray) -> np.ndarray:
+    bits = [piles.loci.entropy(values, weights) for values in (piles.start, piles.end, piles.end - piles.start)]
+    return np.minimum(np.column_stack(bits), 6) / 4
+
+
+def _one_spectrum(values: np.ndarray, knots: tuple[float, ...]) -> np.ndarray:
+    return np.sqrt(Segments(np.arange(len(values) + 1)).spectrum(values, np.ones(len(values)), knots))
+
+
+def _log_share(share: np.ndarray) -> np.ndarray:
+    """From 0 for none to 1 for all."""
+    return 1 + np.log10(share + 1e-3) / 3
