@@ -35,7 +35,7 @@ MEMBERS: Columns = {
     "copies": ("Copies", WHOLE),
     "tail": ("3' tail", str),
 }
-CANDIDATES: Columns = MEMBERS | {"nearest_genes": ("Most like", str)}
+CANDIDATES: Columns = MEMBERS | {"nearest_known": ("Most like", str), "copy_of_known": ("Copy of", str)}
 CHANGES: Columns = {
     "annotation": ("Gene", str),
     "feature": ("What changed", str),
@@ -52,9 +52,12 @@ def text_of(value: object) -> str:
 
 def locus_table(loci: Loci, rows: Sequence[int], columns: Columns) -> Table:
     shown = [(*columns[name], loci.columns[name]) for name in columns if name in loci.columns]
-    cells = [
-        {"Locus": loci.ids[row], "Place": place_words(loci.places[row])}
-        | {heading: style(text_of(values[row])) for heading, style, values in shown}
+    cells: list[dict[str, str | int]] = [
+        {
+            "Locus": loci.ids[row],
+            "Place": place_words(loci.places[row]),
+            **{heading: style(text_of(values[row])) for heading, style, values in shown},
+        }
         for row in rows[:LISTED_ROWS]
     ]
     return table_of(cells, total=len(rows))

@@ -9,6 +9,7 @@ from ncclust.report.content import Code, Details, Element, Figure, Highlights, P
 LONGEST_PAGE = 10 * 1024  # Galaxy reads no further, so figures cannot be data: URLs and tables must be short
 OUTPUT_NAME = "report"  # of the wrappers' output, whose extra files are the figures
 FIGURE_FILE = "report-{}.png"
+MOST_SECTIONS = 40  # more never fit
 TABLE_ROWS = (30, 15, 8, 5)
 # Markdown's own signs, and those of Galaxy's additions: fences, ${galaxy ...}, $maths$, <br> and invocation_id=1.
 SPECIAL = re.compile(r"[\\`*_~#&|<>\[\]{}$=]")
@@ -17,7 +18,7 @@ CLOSING = "This is the short form of the report. The HTML report has every table
 
 def galaxy_markdown(report: Report) -> tuple[str, dict[str, bytes]]:
     """The page and the files that it shows. Tables are shortened, and then sections left out, until it fits."""
-    sections = list(report.sections)
+    sections = list(report.sections[:MOST_SECTIONS])
     while True:
         for rows in TABLE_ROWS:
             parts = [f"# {_text(report.title)}", *(_section(section, rows) for section in sections), CLOSING]

@@ -39,7 +39,7 @@ def draw_map(findings: Findings, ranked: list[int]) -> bytes:
 
 
 def _scatter(canvas: Canvas, places: np.ndarray, fills: np.ndarray) -> None:
-    """Colour lies above grey, and stays large where it is rare, as in a screen. No colour hides another by its order."""
+    """Colour lies above grey, and stays large where it is rare, as in a screen. The order is random, to be fair."""
     shuffled = np.random.default_rng(0).permutation(len(fills))
     grey, coloured = shuffled[fills[shuffled] == GREY], shuffled[fills[shuffled] != GREY]
     for items, crowd in ((grey, len(fills)), (coloured, len(coloured) + len(grey) / 20)):

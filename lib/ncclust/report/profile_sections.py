@@ -50,7 +50,7 @@ class ProfileStory:
         names = [name for name, _ in sum(counts.values(), Counter()).most_common() if name]
         if len(classes) == 2:
             counts["Both agree"] = Counter(one for one, other in zip(*classes.values(), strict=True) if one == other)
-        rows = [[name, *(column[name] for column in counts.values())] for name in names]
+        rows: list[list[str | int]] = [[name, *(column[name] for column in counts.values())] for name in names]
         return [Table(["Class", *counts], rows)] * bool(rows)
 
     def ranked(self) -> list[int]:

@@ -1,6 +1,5 @@
 """What sets a cluster's read profiles apart, in plain words."""
 
-from collections.abc import Callable
 from dataclasses import dataclass
 
 import numpy as np
@@ -11,61 +10,59 @@ from ncclust.profiles.piles import oriented
 from ncclust.profiles.segments import Segments
 from ncclust.report.content import listed
 
-LEAST_SEPARATION = 0.2  # of the chance that a member outranks another locus, from one half
+LEAST_SEPARATION = 0.2  # from one half, of the chance that a member outranks another locus
 MOST_TRAITS = 3
 
 
 @dataclass(frozen=True)
 class Trait:
-    values: np.ndarray  # a locus
-    low: str  # how a cluster is described if its values are low
+    low: str  # what a cluster has if its values are low
     high: str
-    amount: Callable[[float], str]
+    amount: str  # a format: the number, then any words
+    notable: float  # a smaller difference is not worth telling, however consistent
+
+
+READ_LENGTH = Trait("short reads", "long reads", "{:.0f} nt", 2)
+FIVE_PRIME = Trait("ragged 5' ends", "exact 5' ends", "{:.0%} at one base", 0.1)
+THREE_PRIME = Trait("ragged 3' ends", "exact 3' ends", "{:.0%} at one base", 0.15)
+EXTENT = Trait("short loci", "long loci", "{:.0f} nt", 15)
+BLOCKS = Trait("few blocks", "many blocks", "{:.0f}", 2)
+DOMINANCE = Trait("its reads spread over blocks", "one dominant block", "{:.0%} in the main block", 0.12)
+SIDE = Trait("its main block near the 5' end", "its main block near the 3' end", "{:.0%} of the way along", 0.2)
+SHARING = Trait("reads that map only here", "reads that map to several places", "{:.0%} multi-mapped", 0.4)
 
 
 class Traits:
     def __init__(self, groups: BlockGroups) -> None:
-        loci, (start, end) = Segments(groups.offsets), oriented(groups)
-        share, length, percent_of_reads = loci.shares(groups.tags.height), end - start, "{:.0%} of reads".format
-        main = groups.block == 1
-        in_main = loci.shares(groups.tags.height * main)
+        loci, (start, end), main = Segments(groups.offsets), oriented(groups), groups.block == 1
+        share, in_main = loci.shares(groups.tags.height), loci.shares(groups.tags.height * main)
         lead, trail = loci.sum(in_main * start), loci.max(end) - loci.sum(in_main * end)
-        self._traits = [
-            Trait(loci.sum(share * length), "short reads", "long reads", "{:.0f} nt".format),
-            Trait(_commonest(loci, start, in_main), "ragged 5' ends", "exact 5' ends", "{:.0%} at one base".format),
-            Trait(_commonest(loci, end, in_main), "ragged 3' ends", "exact 3' ends", "{:.0%} at one base".format),
-            Trait(loci.max(end), "short loci", "long loci", "{:.0f} nt".format),
-            Trait(groups.block_counts(), "few blocks of reads", "many blocks of reads", "{:.0f}".format),
-            Trait(loci.sum(share * main), "a weak main block", "a dominant main block", percent_of_reads),
-            Trait(
-                (lead + 5) / (lead + trail + 10),
-                "its main block near the 5' end",
-                "its main block near the 3' end",
-                "{:.0%} of the way along".format,
-            ),
-            Trait(
-                loci.sum(share * (groups.tags.mappings > 1)),
-                "little multi-mapping",
-                "much multi-mapping",
-                percent_of_reads,
-            ),
-        ]
-        self._ranks = [_ranks(trait.values.round(6)) for trait in self._traits]
+        self._values = {
+            READ_LENGTH: loci.sum(share * (end - start)),
+            FIVE_PRIME: _commonest(loci, start, in_main),
+            THREE_PRIME: _commonest(loci, end, in_main),
+            EXTENT: loci.max(end),
+            BLOCKS: groups.block_counts(),
+            DOMINANCE: loci.sum(share * main),
+            SIDE: (lead + 5) / (lead + trail + 10),  # a half where the locus is one stack
+            SHARING: loci.sum(share * (groups.tags.mappings > 1)),
+        }
+        self._ranks = {trait: _ranks(values.round(6)) for trait, values in self._values.items()}
         self._size = len(groups)
 
     def sentence(self, members: np.ndarray) -> str:
-        """The traits by which the members rank furthest from the other loci, with the medians of both."""
+        """The traits in which the members differ most, and most consistently, with their median and the others'."""
         others = np.ones(self._size, np.bool_)
         others[members] = False
         if not others.any():
             return ""
         found = []
-        for trait, ranks in zip(self._traits, self._ranks, strict=True):
-            separation = (ranks[members].mean() - ranks[others].mean()) / self._size
-            own, usual = (trait.amount(np.median(trait.values[loci])) for loci in (members, others))
-            if abs(separation) >= LEAST_SEPARATION and own != usual:
-                words = trait.high if separation > 0 else trait.low
-                found.append((-abs(separation), f"{words} ({own}, against {usual.split()[0]})"))
+        for trait, values in self._values.items():
+            separation = abs(self._ranks[trait][members].mean() - self._ranks[trait][others].mean()) / self._size
+            own, usual = np.median(values[members]), np.median(values[others])
+            if separation >= LEAST_SEPARATION and (size := abs(own - usual) / trait.notable) >= 1:
+                amounts = f"{trait.amount.format(own)}, against {trait.amount.format(usual).split()[0]}"
+                found.append((-separation * min(size, 3), f"{trait.high if own > usual else trait.low} ({amounts})"))
         if not found:
             return "No single trait sets it apart."
         return f"Compared with the other loci, it has {listed([words for _, words in sorted(found)[:MOST_TRAITS]])}."

@@ -62,7 +62,8 @@ def run(arguments: Namespace, outputs: Outputs) -> None:
     for path, table in ((arguments.blocks, groups), (arguments.loci, loci)):
         if table is not None:
             _rows(path, table.ids, graph.ids)
-    samples, counts = [], None
+    samples: list[str] = []
+    counts = None
     if arguments.counts:
         ids, samples, counts = read_counts(arguments.counts)
         counts = counts[_rows(arguments.counts, ids, graph.ids)]

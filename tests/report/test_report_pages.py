@@ -1,0 +1,108 @@
+"""What both forms of the report promise, whatever was clustered."""
+
+import os
+import re
+import subprocess
+import sys
+
+import pytest
+
+from ncclust.formats.aligned_clusters import write_cluster_stockholm
+from ncclust.formats.runs import write_dropped
+from ncclust.formats.tables import write_table
+from ncclust.report.markdown import LONGEST_PAGE
+from ncclust.structures.aligned_cluster import AlignedCluster
+from ncclust.support.ledger import Dropped
+
+HOSTILE = [
+    'it\'s "quoted" $(touch x) `id`',
+    "<script>alert(1)</script><br>",
+    "<img src=http://example.invalid/x>",
+    "![a](http://example.invalid/x) <http://example.invalid>",
+    "**bold** _it_ ~~x~~ # &amp; &#60;",
+    "a|b \\| c \\",
+    "$\\frac{1}{$ and $x^2$",
+    "${galaxy history_dataset_name(output=report)}",
+    "```galaxy tool_stdout() ```",
+    "=1+1 invocation_id=7 (c) -- ...",
+    "小RNA naïve 🧬",
+]
+
+
+def test_names_appear_as_typed_and_do_nothing(clustering, report, tmp_path):
+    ids = [name + suffix for name in HOSTILE for suffix in ("", " copy")]
+    numbers = range(1, len(HOSTILE) + 1)
+    inputs = clustering("structures", ids, [number for number in numbers for _ in range(2)])
+    aligned = [AlignedCluster(n, ids[2 * n - 2 : 2 * n], ["GGAAACC"] * 2, "((...))", [], 1.0, 1.0) for n in numbers]
+    write_cluster_stockholm(tmp_path / "aligned.sto", aligned)
+    write_dropped(tmp_path / "dropped.tsv", [Dropped(name, name) for name in HOSTILE])
+    made = report(*inputs, "--alignments", tmp_path / "aligned.sto", "--dropped", tmp_path / "dropped.tsv")
+    for page in (made.html, made.galaxy):
+        assert [page.row(str(number))[2] for number in numbers] == HOSTILE
+        assert [row[2:] for row in page.rows if row[0] == "alignments"] == [[name, name] for name in HOSTILE]
+        assert not page.tags & {"script", "br", "em", "s"}
+    assert len(made.html.images) == 2 + len(HOSTILE) and not made.galaxy.links
+    # Galaxy looks for these in the source, before or beside Markdown's own rules.
+    prose = re.sub(
+        r'```galaxy\nhistory_dataset_as_image\(output=report, path="[a-z0-9-]+\.png"\)\n```', "", made.markdown
+    )
+    assert not re.search(r"```|\$\{|(?<!\\)\$|<br>|invocation_id=", prose)
+
+
+def test_page_needs_no_other_file(clustering, report):
+    page = report(*clustering("structures", list("abcde"), [1, 1, 2, 2, 0])).html
+    assert len(page.images) == 2
+    assert all(link.startswith(("data:", "#")) for link in page.links)
+    assert all(f'id="{link[1:]}"' in page.source for link in page.links if link.startswith("#"))
+    assert not re.search(r"url\(|@import|<script", page.source)
+
+
+def test_large_run_draws_the_best_lists_the_rest_and_fits_in_galaxy(clustering, report, tmp_path):
+    ids = [f"a rather long name for alignment {item}" for item in range(1203)]
+    labels = [1 + item // 2 for item in range(1200)] + [77] * 3
+    aligned = [AlignedCluster(n, ["one", "two"], ["GGAAACC"] * 2, "((...))", [], 1.0, 1.0) for n in range(1, 601)]
+    write_cluster_stockholm(tmp_path / "aligned.sto", aligned)
+    inputs = clustering("structures", ids, labels)
+    made = report(*inputs, "--alignments", tmp_path / "aligned.sto", "--drawn-clusters", 30)
+    assert re.findall(r"Cluster (\d+):", made.html.text)[:3] == ["77", "1", "2"]
+    assert len(made.html.images) == 2 + 30 and made.html.row("600")[1] == "2"
+    assert len(made.markdown.encode()) <= LONGEST_PAGE and "Cluster 77:" in made.galaxy.text
+    assert f"and {600 - len(made.galaxy.rows[1:])} more" in made.galaxy.text
+    figures = {path.name for path in (made.folder / "page_files").iterdir()}
+    assert set(re.findall(r'path="(.*)"', made.markdown)) == figures and len(figures) > 12
+
+
+@pytest.mark.parametrize("evidence", ["profiles", "structures"])
+@pytest.mark.parametrize(
+    ("ids", "why"),
+    [
+        ([], "dropped, 1 of 1 for this reason: too short"),
+        (["a"], "nothing to be compared"),
+        (list("abc"), "--min-size"),
+    ],
+)
+def test_no_clusters_is_a_result_with_its_reason(clustering, report, table, tmp_path, evidence, ids, why):
+    write_dropped(tmp_path / "dropped.tsv", [Dropped("x", "too short")])
+    written = "--tree", tmp_path / "tree.nwk", "--representatives", tmp_path / "typical.tsv"
+    made = report(*clustering(evidence, ids, [0] * len(ids)), "--dropped", tmp_path / "dropped.tsv", *written)
+    assert why in made.html.text and why in made.galaxy.text
+    assert (tmp_path / "tree.nwk").read_text() == ";\n" and table(tmp_path / "typical.tsv") == []
+
+
+def test_files_of_another_run_are_refused(clustering, refusal, tmp_path):
+    clusters, graph = clustering("profiles", list("abc"), [1, 1, 0])
+    out = "--out", tmp_path / "page.html"
+    write_table(tmp_path / "counts.tsv", ("id", "sample"), [("a", 1), ("c", 2)])
+    assert "counts.tsv: it lacks 'b'" in refusal("report", clusters, graph, *out, "--counts", tmp_path / "counts.tsv")
+    assert "give --counts" in refusal("report", clusters, graph, *out, "--multiqc", tmp_path / "samples.tsv")
+    write_table(clusters, ("id", "cluster"), [(name, 1) for name in "abcd"])
+    assert "graph.npz: it lacks 'd'" in refusal("report", clusters, graph, *out)
+    assert not (tmp_path / "page.html").exists()
+
+
+def test_a_job_leaves_no_font_cache_in_its_own_home(clustering, tmp_path):
+    (home := tmp_path / "home").mkdir()
+    words = "report", *clustering("structures", list("abcd"), [1, 1, 2, 2]), "--out", tmp_path / "page.html"
+    inherited = {name: value for name, value in os.environ.items() if not name.startswith(("MPL", "XDG"))}
+    subprocess.run([sys.executable, "-m", "ncclust", *words], env=inherited | {"HOME": str(home)}, check=True)
+    assert not list(home.iterdir())
