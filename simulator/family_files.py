@@ -4,7 +4,7 @@ from pathlib import Path
 
 import numpy as np
 
-from ncclust.formats.stockholm import format_stockholm
+from ncclust.formats.stockholm import format_stockholm, write_stockholm
 from ncclust.formats.tables import write_table
 from ncclust.structures.alignment import Alignment
 from simulator.families import LETTERS, Family, descendants, evolve, new_family, paralog, shuffled
@@ -31,7 +31,7 @@ def write_family_files(folder: Path, seed: int = 1) -> None:
     ]
     labelled += [(shuffled(labelled[5 * n][0], f"decoy_{n + 1}", random), f"decoy_{n + 1}") for n in range(DECOYS)]
     alignments = [alignment for alignment, _ in labelled]
-    (folder / "alignments.sto").write_text("".join(map(format_stockholm, alignments)))
+    write_stockholm(folder / "alignments.sto", alignments)
     write_table(folder / "labels.tsv", ("id", "family"), ((alignment.id, label) for alignment, label in labelled))
     (folder / "sequences.fasta").write_text("".join(f">{item.id}\n{item.sequence}\n" for item in alignments))
     blocks = [_maf_block(alignment, number) for number, alignment in enumerate(alignments[: 2 * MEMBERS], 1)]

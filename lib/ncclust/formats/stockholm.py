@@ -90,6 +90,6 @@ def _one_word(text: str) -> str:
     return "_".join(text.split())
 
 
-def write_shard(path: Path, alignments: Iterable[Alignment], number: int) -> None:
+def write_stockholm(path: Path, alignments: Iterable[Alignment], features: Sequence[tuple[str, str]] = ()) -> None:
     with path.open("w", encoding="utf-8") as file:
-        file.writelines(format_stockholm(alignment, [(SHARD, str(number))]) for alignment in alignments)
+        file.writelines(format_stockholm(alignment, features) for alignment in alignments)

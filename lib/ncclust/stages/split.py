@@ -4,7 +4,7 @@ from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
 from ncclust.formats.outputs import Outputs
-from ncclust.formats.stockholm import write_shard
+from ncclust.formats.stockholm import SHARD, write_stockholm
 from ncclust.stages.alignment_options import add_alignment_inputs, read_alignment_inputs
 from ncclust.stages.options import add_dropped, bounded, report_dropped
 from ncclust.support.ledger import Ledger
@@ -26,5 +26,5 @@ def run(arguments: Namespace, outputs: Outputs) -> None:
     count = min(arguments.shards, len(alignments)) or 1
     for shard in range(count):
         start, stop = (bound * len(alignments) // count for bound in (shard, shard + 1))
-        write_shard(folder / f"shard-{shard + 1:04}.sto", alignments[start:stop], shard + 1)
+        write_stockholm(folder / f"shard-{shard + 1:04}.sto", alignments[start:stop], [(SHARD, str(shard + 1))])
     report_dropped(arguments, outputs, ledger)

@@ -93,7 +93,8 @@ def thermodynamic_probabilities(rows: np.ndarray, constraints: np.ndarray) -> np
                 compound.exp_params_rescale(compound.mfe()[1])
             compound.pf()
             for pair in compound.plist_from_probs(1e-3):
-                total[columns[pair.i - 1], columns[pair.j - 1]] += copies * pair.p
+                # With a lonely pair among the constraints, ViennaRNA can report a little over 1.
+                total[columns[pair.i - 1], columns[pair.j - 1]] += copies * min(pair.p, 1)
     present = (rows != GAP_LETTER).astype(float)
     return total / np.maximum(present.T @ present, 1)
 
