@@ -35,11 +35,11 @@ def test_names_appear_as_typed_and_do_nothing(clustering, report, tmp_path):
     inputs = clustering("structures", ids, [number for number in numbers for _ in range(2)])
     aligned = [AlignedCluster(n, ids[2 * n - 2 : 2 * n], ["GGAAACC"] * 2, "((...))", [], 1.0, 1.0) for n in numbers]
     write_cluster_stockholm(tmp_path / "aligned.sto", aligned)
-    write_dropped(tmp_path / "dropped.tsv", [Dropped(name, name) for name in HOSTILE])
+    write_dropped(tmp_path / "dropped.tsv", [Dropped(f"{name}!", name) for name in HOSTILE])
     made = report(*inputs, "--alignments", tmp_path / "aligned.sto", "--dropped", tmp_path / "dropped.tsv")
     for page in (made.html, made.galaxy):
         assert [page.row(str(number))[2] for number in numbers] == HOSTILE
-        assert [row[2:] for row in page.rows if row[0] == "alignments"] == [[name, name] for name in HOSTILE]
+        assert [row[2:] for row in page.rows if row[0] == "alignments"] == [[name, f"{name}!"] for name in HOSTILE]
         assert not page.tags & {"script", "br", "em", "s"}
     assert len(made.html.images) == 2 + len(HOSTILE) and not made.galaxy.links
     # Galaxy looks for these in the source, before or beside Markdown's own rules.

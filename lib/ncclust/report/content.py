@@ -1,11 +1,13 @@
 """What a report says, apart from how it is shown. All text is plain: each renderer escapes it."""
 
+import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
 from ncclust.support.place import Place
 
 LISTED_ROWS = 200
+NUMBER = re.compile(r"([0-9][0-9.e+-]*%?)?")
 
 
 @dataclass(frozen=True)
@@ -22,14 +24,16 @@ class Highlights:
 
 @dataclass(frozen=True)
 class Table:
-    """Whole numbers are set flush right. The most important rows come first, as a renderer may cut the rest."""
+    """The most important rows come first, as a renderer may cut the rest."""
 
     header: Sequence[str]
     rows: Sequence[Sequence[str | int]]
     unlisted: int = 0  # rows that are left to the result files
 
     def numeric_columns(self) -> list[bool]:
-        return [any(isinstance(row[column], int) for row in self.rows) for column in range(len(self.header))]
+        """Those that are set flush right."""
+        columns = zip(*self.rows, strict=True) if self.rows else [()] * len(self.header)
+        return [all(isinstance(cell, int) or NUMBER.fullmatch(cell) for cell in column) for column in columns]
 
 
 @dataclass(frozen=True)

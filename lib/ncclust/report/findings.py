@@ -22,7 +22,7 @@ from ncclust.structures.aligned_cluster import AlignedCluster
 from ncclust.structures.folded import Folded
 from ncclust.support.ledger import Ledger
 
-ANNOTATED, PREDICTED, FAMILY = "Annotated class", "Predicted class", "Known family"
+ANNOTATED, PREDICTED, FAMILY = "Annotated", "Predicted", "Known family"
 NO_CLASS = ("", "unknown")
 
 
@@ -62,15 +62,21 @@ class Findings:
     def items(self, count: int) -> str:
         return counted(count, *self.nouns)
 
-    def heading(self, number: int) -> str:
-        """Names the cluster after a class or family that most of its members have."""
-        size = len(self.members[number])
-        title = f"Cluster {number}: {self.items(size)}"
+    def kind(self, number: int) -> tuple[str, str]:
+        """The class or family that most of a cluster's members have, and the way of classing that gave it."""
         for way, counts in self.make_up.items():
             for name, count in counts[number].most_common(1):
-                if 2 * count > size:
-                    return f"{title}, {'all' if count == size else 'mostly'} {'predicted ' * (way == PREDICTED)}{name}"
-        return title
+                if 2 * count > len(self.members[number]):
+                    return name, way
+        return "", ""
+
+    def heading(self, number: int) -> str:
+        size, (name, way) = len(self.members[number]), self.kind(number)
+        title = f"Cluster {number}: {self.items(size)}"
+        if not name:
+            return title
+        share = "all" if self.make_up[way][number][name] == size else "mostly"
+        return f"{title}, {share} {'predicted ' * (way == PREDICTED)}{name}"
 
     @cached_property
     def members(self) -> dict[int, np.ndarray]:

@@ -1,6 +1,7 @@
 """Result tables of loci, as a reader wants to see them."""
 
 import math
+import re
 from collections.abc import Callable, Sequence
 
 from ncclust.formats.loci import Loci
@@ -35,7 +36,10 @@ MEMBERS: Columns = {
     "copies": ("Copies", WHOLE),
     "tail": ("3' tail", str),
 }
-CANDIDATES: Columns = MEMBERS | {"nearest_known": ("Most like", str), "copy_of_known": ("Copy of", str)}
+CANDIDATES: Columns = MEMBERS | {
+    "nearest_known": ("Most like", lambda genes: re.sub(r"(?<=\)), .*", "", genes)),
+    "copy_of_known": ("Copy of", str),
+}
 CHANGES: Columns = {
     "annotation": ("Gene", str),
     "feature": ("What changed", str),

@@ -20,16 +20,16 @@ def draw_map(findings: Findings, ranked: list[int]) -> bytes:
     """By cluster and, beside it, by class."""
     labels = findings.clusters.labels
     places = item_places(findings.graph, labels, findings.tree.leaves())
-    panels = {"Cluster": [cluster_colour(number) for number in labels.tolist()]}
+    panels = {"cluster": [cluster_colour(number) for number in labels.tolist()]}
     legend = []
     for title, names in list(findings.classes.items())[:1]:
         colours = findings.colours
-        panels[title] = [colours.get(name, RARE) if name else GREY for name in names]
+        panels[f"{title.lower()} class"] = [colours.get(name, RARE) if name else GREY for name in names]
         legend = _legend(colours, set(names))
     canvas, width = Canvas(MAP_HEIGHT + (70 if legend else 50)), WIDTH / len(panels)
     places = places * (width - 50, MAP_HEIGHT - 36) + (20, 42)
     for panel, (title, fills) in enumerate(panels.items()):
-        canvas.title(panel * width, 10, f"By {title.lower()}")
+        canvas.title(panel * width, 10, f"By {title}")
         canvas.boxes(panel * width, 24, width - 10, MAP_HEIGHT, "#f8f9fb")
         _scatter(canvas, np.add(places, (panel * width, 0)), np.array(fills))
     _number_clusters(canvas, {n: np.median(places[findings.members[n]], axis=0) for n in ranked[:NAMED_CLUSTERS]})
@@ -79,13 +79,13 @@ def draw_tree(findings: Findings, numbers: list[int]) -> bytes:
     room = (WIDTH - 460) / (max(len(findings.make_up), 1) + bool(findings.aligned))
     for column, (title, counts) in enumerate(findings.make_up.items()):
         left, in_order = 460 + column * room, [counts[number] for number in leaves]
-        canvas.title(left, 10, title)
+        canvas.title(left, 10, title + " class" * (title in findings.classes))
         if title in findings.classes:
             _stacked_bars(canvas, left, room - 14, rows, sizes, in_order, colours)
         else:
             _family_bars(canvas, left, room - 14, rows, sizes, in_order)
     if findings.classes:
-        canvas.legend(310, rows[-1] + 30, legend)
+        canvas.legend(238, rows[-1] + 30, legend)
     elif not findings.make_up:
         canvas.title(460, 10, "Representative")
         for number, y in zip(leaves, rows, strict=True):

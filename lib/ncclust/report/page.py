@@ -11,6 +11,7 @@ from ncclust.report.content import Code, Details, Element, Figure, Highlights, P
 # The browser itself refuses every request, whatever a name in the data may hold.
 POLICY = "default-src 'none'; img-src data:; style-src 'unsafe-inline'"
 ROWS_IN_VIEW = 14
+LONGEST_UNBROKEN = 36  # characters in a cell
 STYLE = """
 :root { color-scheme: light; --ink: #1d2733; --faint: #586574; --rule: #dde3ea; --wash: #f3f6f9; --accent: #0b5f9c; }
 body { margin: 0; font: 15px/1.55 system-ui, sans-serif; color: var(--ink); background: #fff; }
@@ -21,7 +22,8 @@ h3 { font-size: 16px; margin: 34px 0 6px; padding-left: 10px; border-left: 4px s
 nav { display: flex; flex-wrap: wrap; gap: 2px 18px; font-size: 14px; }
 a, summary { color: var(--accent); text-decoration: none; cursor: pointer; }
 a:hover, summary:hover { text-decoration: underline; }
-p, h3, td { white-space: pre-wrap; overflow-wrap: break-word; }
+td { white-space: pre; }
+p, h3, td.wordy { white-space: pre-wrap; overflow-wrap: break-word; }
 img { display: block; width: 100%; margin: 12px 0; }
 dl { display: flex; flex-wrap: wrap; gap: 12px; margin: 16px 0; }
 dl div { flex: 1 1 130px; padding: 12px 16px; border-radius: 8px; background: var(--wash); }
@@ -30,8 +32,8 @@ dd { margin: 0; color: var(--faint); }
 .table { overflow: auto; margin: 12px 0; }
 .long { max-height: 440px; border-bottom: 1px solid var(--rule); }
 table { width: 100%; border-collapse: collapse; font-size: 13.5px; font-variant-numeric: tabular-nums; }
-th { position: sticky; top: 0; background: var(--wash); font-weight: 600; white-space: nowrap; }
-th, td { padding: 5px 10px; text-align: left; vertical-align: top; border-bottom: 1px solid var(--rule); }
+th { position: sticky; top: 0; background: var(--wash); font-weight: 600; }
+th, td { padding: 5px 8px; text-align: left; vertical-align: top; border-bottom: 1px solid var(--rule); }
 .number { text-align: right; }
 pre { overflow: auto; padding: 10px; border-radius: 8px; background: var(--wash); font-size: 12.5px; }
 footer, small { color: var(--faint); font-size: 13px; }
@@ -95,6 +97,9 @@ def _element(element: Element) -> str:
 
 def _table(table: Table) -> str:
     styles = [' class="number"' if numeric else "" for numeric in table.numeric_columns()]
+    for column, cells in enumerate(zip(*table.rows, strict=True)):
+        if any(len(str(cell)) > LONGEST_UNBROKEN for cell in cells):
+            styles[column] = ' class="wordy"'
 
     def line(tag: str, cells: Iterable[str | int]) -> str:
         tagged = (f"<{tag}{style}>{_text(cell)}</{tag}>" for style, cell in zip(styles, cells, strict=True))

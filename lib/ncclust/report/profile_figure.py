@@ -13,6 +13,7 @@ from ncclust.report.colours import BLUE, FAINT, GREY, INK, ORANGE, SKY
 LEFT, RIGHT, TOP, ROW = 200, 730, 30, 38
 FURTHEST = 150  # nt drawn on either side of the main block's start
 GENE_REACH = 90  # the same, where only a gene goes on
+NARROWEST = 70  # so that a lone stack of reads looks as short as it is
 BLOCK_COLOURS = (BLUE, ORANGE, SKY)
 READ_LENGTHS = np.arange(15, 46)  # shorter and longer reads count at the two ends
 
@@ -42,7 +43,9 @@ def draw_profiles(groups: BlockGroups, genes: list[Gene], lengths: np.ndarray, u
     reach = np.concatenate(
         [-origin, loci.max(end) - origin, *(np.clip(span, -GENE_REACH, GENE_REACH) for span in gene_spans.values())]
     )
-    low, high = max(reach.min(), -FURTHEST) - 4, min(reach.max(), FURTHEST) + 4
+    low, high = max(reach.min(), -FURTHEST), min(reach.max(), FURTHEST)
+    margin = max(4, (NARROWEST - (high - low)) // 2)
+    low, high = low - margin, high + margin
     first, last = (np.clip(ends - loci.spread(origin), low, high) - low for ends in (start, end))
     edges, bottom = np.linspace(LEFT, RIGHT, high - low + 1), TOP + ROW * max(len(groups), 3)
     canvas, outlines, fills, gene_lines = Canvas(bottom + 42), [], [], []

@@ -16,6 +16,7 @@ from ncclust.report.traits import Traits
 
 DRAWN_MEMBERS = 6
 GUIDE = (
+    "These are the largest clusters of each class. "
     "Each row is one locus, the most typical first. Its height shows how many reads cover each base, on a square-root "
     "scale; a block is a stack of reads that lie on each other. Figures in brackets are medians."
 )
@@ -39,23 +40,32 @@ class ProfileStory:
     def facts(self) -> list[tuple[int, str]]:
         if not any(self._genes):
             return []
-        candidates = self._findings.candidates
-        new = [] if candidates is None else [(len(candidates), "new candidate" + "s" * (len(candidates) != 1))]
-        return [(sum(map(bool, self._genes)), "on a known gene"), *new]
+        facts = [(sum(map(bool, self._genes)), "on a known gene")]
+        if (candidates := self._findings.candidates) is not None:
+            groups = candidates.columns.get("copy_group", candidates.ids)
+            known = candidates.columns.get("copy_of_known", [""] * len(candidates))
+            new = {group for group, gene in zip(groups, known, strict=True) if not gene}
+            facts.append((len(new), f"new candidate{'s' * (len(new) != 1)}, not counting copies"))
+        return facts
 
     def remarks(self) -> list[Element]:
         """How many loci each class has, and how often the prediction agrees with the annotation."""
         classes = self._findings.classes
-        counts = {title.replace("class", "loci"): Counter(sorted(names)) for title, names in classes.items()}
-        names = [name for name, _ in sum(counts.values(), Counter()).most_common() if name]
+        counts = {f"{title} loci": Counter(sorted(names)) for title, names in classes.items()}
+        names = sorted((name for name, _ in sum(counts.values(), Counter()).most_common()), key=bool, reverse=True)
         if len(classes) == 2:
             counts["Both agree"] = Counter(one for one, other in zip(*classes.values(), strict=True) if one == other)
-        rows: list[list[str | int]] = [[name, *(column[name] for column in counts.values())] for name in names]
+        rows: list[list[str | int]] = [[name or "none", *(count[name] for count in counts.values())] for name in names]
         return [Table(["Class", *counts], rows)] * bool(rows)
 
     def ranked(self) -> list[int]:
-        """By their distinct members, so that the copies of one gene do not pass for a family."""
-        return sorted(self._distinct, key=lambda number: -len(self._distinct[number]))
+        """Gene copies count once, and the classes take turns, so that the first clusters show the library's range."""
+        turns: Counter[str] = Counter()
+        merit = {}
+        for number in sorted(self._distinct, key=lambda number: -len(self._distinct[number])):
+            turns[kind := self._findings.kind(number)[0]] += 1
+            merit[number] = len(self._distinct[number]) ** 0.5 / turns[kind]
+        return sorted(merit, key=merit.__getitem__, reverse=True)
 
     def columns(self, number: int) -> dict[str, str | int]:
         first = self._findings.members[number][0]
@@ -70,7 +80,7 @@ class ProfileStory:
         group_of = np.array([index[name] for name in findings.ids])
         traits, lengths = Traits(groups), length_shares(groups)
         extents = list(zip(findings.locus_column("gene_start"), findings.locus_column("gene_end"), strict=True))
-        sections = [Section("The largest clusters", [Paragraph(GUIDE)])]
+        sections = [Section("The main clusters", [Paragraph(GUIDE)])]
         for number in numbers:
             items, drawn = findings.members[number], _spread(self._distinct[number])
             genes = [Gene(self._genes[item], _extent(*extents[item])) for item in drawn]

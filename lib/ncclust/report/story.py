@@ -42,7 +42,7 @@ def _clusters_section(findings: Findings, story: ProfileStory | StructureStory, 
             **story.columns(number),
             **{title: make_up_words(findings, title, number) for title in findings.make_up},
         }
-        for number in ranked[:LISTED_CLUSTERS]
+        for number in sorted(ranked[:LISTED_CLUSTERS])
     ]
     tree = Figure(
         "tree", "The tree of clusters, with their sizes and make-up", draw_tree(findings, ranked[:TREE_LEAVES])

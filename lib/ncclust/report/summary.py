@@ -6,7 +6,7 @@ import numpy as np
 
 from ncclust.clustering.clusters import UNCLUSTERED
 from ncclust.clustering.representatives import relative_links
-from ncclust.report.content import Element, Highlights, Paragraph, Section, Table, listed
+from ncclust.report.content import Element, Highlights, Paragraph, Section, Table, listed, table_of
 from ncclust.report.findings import Findings
 from ncclust.support.ledger import Ledger
 
@@ -86,19 +86,24 @@ def dropped_section(ledger: Ledger) -> Section:
     examples = defaultdict(list)
     for item in ledger.dropped:
         examples[item.reason].append(item.id)
-    rows = [
-        (unit, int(count), reason, ", ".join(examples[reason][:EXAMPLES]))
+    rows: list[dict[str, str | int]] = [
+        {"What": unit, "Dropped": int(count), "Why": reason, "For example": ", ".join(examples[reason][:EXAMPLES])}
         for unit in ledger.read
         for reason, count in ledger.reasons[unit].most_common()
     ]
     balance = [
-        f"{ledger.used[unit]:,} of {read:,} {GLOSSED.get(unit, unit)}" for unit, read in ledger.read.items() if read
+        f"{'all' if ledger.used[unit] == read else f'{ledger.used[unit]:,} of'} {read:,} {GLOSSED.get(unit, unit)}"
+        for unit, read in ledger.read.items()
+        if read
     ]
-    text = f"The analysis used {listed(balance)}. " * bool(balance)
-    notes = [(int(count), note) for note, count in sorted(ledger.notes.items()) if count]
-    elements: list[Element] = [Paragraph(text + ("The rest were left out:" if rows else "Nothing was dropped."))]
-    elements += [Table(("What", "Dropped", "Why", "For example"), rows)] * bool(rows)
-    elements += [Table(("Count", "Also noted"), notes)] * bool(notes)
+    text = f"The analysis used {listed(balance)}." if balance else "No input was counted."
+    if not ledger.read:
+        text = "This report was not given the lists of what earlier steps left out (--dropped)."
+    elements: list[Element] = [Paragraph(text + " The rest were left out:" * bool(rows))]
+    if rows:
+        elements.append(table_of(rows))
+    if notes := [f"{count:,} {note}" for note, count in sorted(ledger.notes.items()) if count]:
+        elements.append(Paragraph(f"Also counted: {'; '.join(notes)}."))
     return Section("What was dropped", elements)
 
 

@@ -93,8 +93,10 @@ def _rows(path: Path, ids: list[str], wanted: Collection[str]) -> np.ndarray:
 
 
 def _ledger(graph: NeighbourGraph, lists: list[Path]) -> Ledger:
-    ledger, unit = Ledger(), "block groups" if graph.evidence == PROFILES else "alignments"
-    for item in dict.fromkeys(item for path in lists for item in read_dropped(path)):
+    """An item that only a side step such as `compare` left out was still clustered."""
+    ledger, unit, clustered = Ledger(), "block groups" if graph.evidence == PROFILES else "alignments", set(graph.ids)
+    for item in dict.fromkeys(item for path in lists for item in read_dropped(path) if item.id not in clustered):
         ledger.drop(unit, item.id, item.reason)
-    ledger.used[unit], ledger.read[unit] = len(graph.ids), len(graph.ids) + len(ledger.dropped)
+    if lists:
+        ledger.used[unit], ledger.read[unit] = len(graph.ids), len(graph.ids) + len(ledger.dropped)
     return ledger
