@@ -7,8 +7,8 @@ from pathlib import Path
 
 import numpy as np
 
-from benchmarks.fit_fold import pair_f1, read_examples
 from benchmarks.measure import NCCLUST, measure, print_table
+from fitting.fold import pair_f1, read_examples
 from ncclust.formats.tables import read_table
 from ncclust.structures.covariation import significant_pairs
 from ncclust.structures.folded import pairs_of

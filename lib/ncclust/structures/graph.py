@@ -40,8 +40,8 @@ def _copies(folded: Folded) -> Iterator[Copy]:
     stacked = partners[left + 1] == right - 1
     five, three = left[stacked], right[stacked]
     stacks = len(bases) + np.arange(len(five))
-    # A stack's vertex leads from its outer pair to its inner one.
-    around_stacks = (five, stacks), (three, stacks), (stacks, five + 1), (stacks, three - 1)
+    # A stack's vertex leads from its inner pair to its outer one.
+    around_stacks = (five + 1, stacks), (three - 1, stacks), (stacks, five), (stacks, three)
     edges = np.vstack([backbone, _edges(left, right, PAIR), *(_edges(*ends, STACK) for ends in around_stacks)])
     labels = np.concatenate([bases, np.full(len(stacks), STACK_VERTEX, np.int32)])
     yield labels, edges

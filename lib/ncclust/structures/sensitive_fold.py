@@ -14,7 +14,7 @@ from ncclust.structures.inside_outside import inside_outside
 from ncclust.structures.pair_evidence import pair_evidence
 from ncclust.support.settings import SENSITIVE
 
-MODEL_FILE = Path(__file__).with_name("fold_model.json")
+MODEL_FILE = Path(__file__).parents[1] / "models" / "fold.json"
 LEAST_CONSENSUS_RELIABILITY = 0.3
 LARGEST_SCORE = 20
 
