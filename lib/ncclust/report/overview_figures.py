@@ -27,12 +27,12 @@ def draw_map(findings: Findings, ranked: list[int]) -> bytes:
         panels[f"{title.lower()} class"] = [colours.get(name, RARE) if name else GREY for name in names]
         legend = _legend(colours, set(names))
     canvas, width = Canvas(MAP_HEIGHT + (70 if legend else 50)), WIDTH / len(panels)
-    places = places * (width - 50, MAP_HEIGHT - 36) + (20, 42)
+    places = places * (width - 56, MAP_HEIGHT - 40) + (16, 50)
     for panel, (title, fills) in enumerate(panels.items()):
         canvas.title(panel * width, 10, f"By {title}")
         canvas.boxes(panel * width, 24, width - 10, MAP_HEIGHT, "#f8f9fb")
         _scatter(canvas, np.add(places, (panel * width, 0)), np.array(fills))
-    _number_clusters(canvas, {n: np.median(places[findings.members[n]], axis=0) for n in ranked[:NAMED_CLUSTERS]})
+    _number_clusters(canvas, {n: places[findings.members[n]] for n in ranked[:NAMED_CLUSTERS]})
     canvas.legend(0, MAP_HEIGHT + 38, [("in no cluster", GREY)] * (not labels.all()))
     canvas.legend(width, MAP_HEIGHT + 38, legend)
     return canvas.png()
@@ -46,11 +46,12 @@ def _scatter(canvas: Canvas, places: np.ndarray, fills: np.ndarray) -> None:
         canvas.dots(places[items], np.clip(75 / crowd**0.5, 0.8, 5), fills[items])
 
 
-def _number_clusters(canvas: Canvas, centres: dict[int, np.ndarray]) -> None:
-    """Earlier clusters keep their labels where two would collide."""
+def _number_clusters(canvas: Canvas, clusters: dict[int, np.ndarray]) -> None:
+    """Beside their dots. Earlier clusters keep their labels where two would collide."""
     spots: dict[int, np.ndarray] = {}
-    for number, centre in centres.items():
-        spot = np.add(centre, (11, -11))
+    for number, places in clusters.items():
+        centre = np.median(places, axis=0)
+        spot = centre + np.multiply(9 + min(np.median(np.hypot(*(places - centre).T)), 8), (1, -1))
         if all(np.hypot(*(spot - other)) > 18 for other in spots.values()):
             spots[number] = spot
     canvas.dots(list(spots.values()), 9, "#ffffffe0", [cluster_colour(number) for number in spots])

@@ -9,6 +9,7 @@ from ncclust.profiles.piles import oriented
 from ncclust.profiles.segments import Segments
 from ncclust.report.canvas import Canvas, round_marks
 from ncclust.report.colours import BLUE, FAINT, GREY, INK, ORANGE, SKY
+from ncclust.report.content import place_words
 
 LEFT, RIGHT, TOP, ROW = 200, 730, 30, 38
 FURTHEST = 150  # nt drawn on either side of the main block's start
@@ -58,7 +59,9 @@ def draw_profiles(groups: BlockGroups, genes: list[Gene], lengths: np.ndarray, u
             fills.append(colour)
         if gene.extent:
             gene_lines.append([(x, floor + 4) for x in edges[np.clip(gene_spans[row], low, high) - low]])
-        canvas.text(0, floor - 18, gene.name or "no known gene", INK if gene.name else FAINT, room=LEFT - 10)
+        canvas.text(
+            0, floor - 18, gene.name or place_words(groups.places[row]), INK if gene.name else FAINT, room=LEFT - 10
+        )
         canvas.text(0, floor - 4, f"{groups.ids[row]} · {reads:,.0f} reads", FAINT, 10, room=LEFT - 10)
     floors = TOP + ROW * np.arange(1, len(groups) + 1) - 8
     canvas.lines([[(LEFT, y), (RIGHT, y)] for y in floors], GREY, 0.6)

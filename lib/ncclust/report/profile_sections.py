@@ -18,7 +18,7 @@ DRAWN_MEMBERS = 6
 GUIDE = (
     "These are the largest clusters of each class. "
     "Each row is one locus, the most typical first. Its height shows how many reads cover each base, on a square-root "
-    "scale; a block is a stack of reads that lie on each other. Figures in brackets are medians."
+    "scale; a block is a stack of reads that lie on each other. Numbers in brackets are medians."
 )
 
 
@@ -44,8 +44,9 @@ class ProfileStory:
         if (candidates := self._findings.candidates) is not None:
             groups = candidates.columns.get("copy_group", candidates.ids)
             known = candidates.columns.get("copy_of_known", [""] * len(candidates))
+            # Copies count once, and those of a known gene not at all.
             new = {group for group, gene in zip(groups, known, strict=True) if not gene}
-            facts.append((len(new), f"new candidate{'s' * (len(new) != 1)}, not counting copies"))
+            facts.append((len(new), "new candidate" + "s" * (len(new) != 1)))
         return facts
 
     def remarks(self) -> list[Element]:
@@ -106,7 +107,8 @@ class ProfileStory:
     def further_sections(self) -> list[Section]:
         findings, sections = self._findings, []
         if findings.candidates:
-            text = "Loci on no known gene, the most promising first. The class is predicted from the reads alone."
+            text = "Loci on no known gene, the most promising first. The class is predicted from the reads alone. "
+            text += "Copies that share their reads with a better candidate or a known gene come last."
             text += " No gene was annotated, so known genes are among them." * (not any(self._genes))
             table = locus_table(findings.candidates, range(len(findings.candidates)), CANDIDATES)
             sections.append(Section("New candidates", [Paragraph(text), table]))

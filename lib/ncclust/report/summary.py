@@ -104,6 +104,8 @@ def dropped_section(ledger: Ledger) -> Section:
         elements.append(table_of(rows))
     if notes := [f"{count:,} {note}" for note, count in sorted(ledger.notes.items()) if count]:
         elements.append(Paragraph(f"Also counted: {'; '.join(notes)}."))
+    if ledger.reasons.get("tags"):
+        elements.append(Paragraph("The height of a group or block is its number of reads."))
     return Section("What was dropped", elements)
 
 
