@@ -7,7 +7,7 @@ from ncclust.clustering.families import FamilyShare
 from ncclust.formats.aligned_clusters import write_cluster_stockholm
 from ncclust.formats.families import write_families
 from ncclust.formats.loci import Loci, read_loci, write_counts, write_loci
-from ncclust.report.colours import BLUE, ORANGE
+from ncclust.report.colours import BLUE, INK, ORANGE
 from ncclust.report.profile_figure import LEFT, RIGHT
 from ncclust.report.structure_figure import DRAWING_WIDTH
 from ncclust.structures.aligned_cluster import AlignedCluster
@@ -43,6 +43,9 @@ def library(ncclust, clustering, tmp_path):
             "class": ["miRNA", "miRNA", "", "tRNA", "tRNA", "tRNA"],
             "prediction": ["miRNA"] * 4 + ["tRNA", "unknown"],
             "probability": [0.9] * 6,
+            # Each gene starts 11 bases before its reads.
+            "gene_start": [1000 * locus + (89 if strand == "+" else 438) for locus in range(6)],
+            "gene_end": [1000 * locus + (162 if strand == "+" else 511) for locus in range(6)],
         }
         write_loci(tmp_path / "loci.tsv", loci := read_loci(tmp_path / "loci.tsv").with_columns(known))
         inputs = clustering("profiles", loci.ids, [2, 2, 2, 1, 1, 1])
@@ -53,8 +56,9 @@ def library(ncclust, clustering, tmp_path):
 
 def test_profiles_are_drawn_from_their_five_prime_end_on_either_strand(library, report):
     plus, minus = (report(*library(strand)[1]).html.images[2] for strand in "+-")
-    assert np.array_equal(plus, minus)
-    main, second = (columns_with(plus, colour, LEFT, RIGHT) for colour in (BLUE, ORANGE))
+    assert np.array_equal(plus[:, int(1.5 * LEFT) :], minus[:, int(1.5 * LEFT) :])
+    main, second, gene = (columns_with(plus, colour, LEFT, RIGHT) for colour in (BLUE, ORANGE, INK))
+    assert (main.min() - gene.min()) / np.ptp(main) == pytest.approx(11 / 22, rel=0.05)
     assert (second.min() - main.min()) / np.ptp(main) == pytest.approx(40 / 22, rel=0.03)
 
 
