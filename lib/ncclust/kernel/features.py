@@ -39,6 +39,10 @@ class Ragged:
     def __getitem__(self, item: int) -> np.ndarray:
         return self.values[self.offsets[item] : self.offsets[item + 1]]
 
+    def span(self, start: int, stop: int) -> "Ragged":
+        offsets = self.offsets[start : stop + 1]
+        return Ragged(offsets - offsets[0], self.values[offsets[0] : offsets[-1]])
+
     def take(self, items: np.ndarray) -> "Ragged":
         return Ragged.of([self[item] for item in items], self.values[:0])
 

@@ -12,7 +12,7 @@ from ncclust.support.parallel import spans, thread_map
 Ranked = tuple[np.ndarray, np.ndarray]  # each item's neighbours, best first, and their similarities
 
 ITEMS_A_TASK = 128
-EXCESS = 4  # candidates re-ranked for each neighbour wanted
+SECOND_TRIES = 40
 
 
 def nearest(space: Space, count: int, seed: int) -> Ranked:
@@ -37,14 +37,13 @@ def exact_nearest(space: Space, count: int) -> Ranked:
 
 
 def indexed_nearest(space: Space, count: int, seed: int) -> Ranked:
-    indexes = space.orderings(seed)
+    index = space.index(seed)
 
     def search(start: int, stop: int) -> Ranked:
-        companions = np.hstack([index.companions(start, stop) for index in indexes])
-        candidates = most_named(companions, np.arange(start, stop)[:, None], space.size, EXCESS * count)
+        candidates = index(start, stop, count)
         return best_of(candidates, space.pairs(start, candidates), count)
 
-    return widened(ranked_in_parts(search, space.size, count, "comparing"), space.pairs, count)
+    return widened(ranked_in_parts(search, space.size, count, "comparing"), space.pairs, SECOND_TRIES)
 
 
 def widened(found: Ranked, pairs: Callable[[int, np.ndarray], np.ndarray], tried: int, close: int = 16) -> Ranked:

@@ -1,7 +1,7 @@
 """Candidate neighbours from orderings of the items that tend to put similar items side by side.
 
-An ordering by MinHash value is an inverted index: equal values form a bucket. A query reads only a window around its own
-place in each bucket, so that a crowded bucket costs no more than any other.
+An ordering by MinHash value is an inverted index: equal values form a bucket. A query reads only a window around its
+own place in each bucket, so that a crowded bucket costs no more than any other.
 """
 
 from dataclasses import dataclass
@@ -9,12 +9,14 @@ from dataclasses import dataclass
 import numpy as np
 from scipy.sparse import csr_array
 
+from ncclust.kernel.selection import most_named
 from ncclust.support.compiled import compiled
 from ncclust.support.parallel import spans, thread_map
 
 HASH_FUNCTIONS = 256
 TREES = 32
 WINDOW = 24
+EXCESS = 4  # candidates for each neighbour wanted
 
 
 @dataclass(frozen=True)
@@ -29,9 +31,10 @@ class Orderings:
         np.put_along_axis(places, items, np.arange(items.shape[1], dtype=np.int32)[None], axis=1)
         return cls(items.astype(np.int32), buckets.astype(np.uint32), places)
 
-    def companions(self, start: int, stop: int) -> np.ndarray:
-        """For each of these items, every item found beside it, as often as found."""
-        return _companions(self.items, self.buckets, self.places, start, stop)
+    def candidates(self, start: int, stop: int, wanted: int) -> np.ndarray:
+        """For each of these items, those found beside it most often."""
+        companions = _companions(self.items, self.buckets, self.places, start, stop)
+        return most_named(companions, np.arange(start, stop)[:, None], self.items.shape[1], EXCESS * wanted)
 
 
 def minhash_orderings(vectors: csr_array, seed: int) -> Orderings:

@@ -1,6 +1,6 @@
 """Sets of items with a similarity between any two."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from functools import cached_property
 from typing import Protocol
 
@@ -9,8 +9,13 @@ from scipy.sparse import csr_array
 
 from ncclust.kernel.features import Ragged
 from ncclust.kernel.nspdk import unit_vectors
-from ncclust.kernel.orderings import Orderings, minhash_orderings, projection_orderings
+from ncclust.kernel.orderings import minhash_orderings, projection_orderings
+from ncclust.kernel.selection import most_named
+from ncclust.kernel.vectors import unit_rows
 from ncclust.support.compiled import compiled
+
+# From a range of items and the number of neighbours wanted, to a row of distinct other items for each.
+Index = Callable[[int, int, int], np.ndarray]
 
 
 class Space(Protocol):
@@ -23,8 +28,8 @@ class Space(Protocol):
     def pairs(self, start: int, candidates: np.ndarray) -> np.ndarray:
         """The similarities of item start + i to the items of row i; anything where that is ABSENT."""
 
-    def orderings(self, seed: int) -> list[Orderings]:
-        """An index."""
+    def index(self, seed: int) -> Index:
+        """A quick way to likely neighbours."""
 
 
 class DenseSpace:
@@ -33,8 +38,7 @@ class DenseSpace:
     exact_limit = 20_000
 
     def __init__(self, vectors: np.ndarray) -> None:
-        lengths = np.linalg.norm(vectors, axis=1, keepdims=True)
-        self.vectors = (vectors / np.where(lengths > 0, lengths, 1)).astype(np.float32)
+        self.vectors = unit_rows(vectors).astype(np.float32)
         self.size = len(vectors)
 
     def rows(self, start: int, stop: int) -> np.ndarray:
@@ -43,8 +47,8 @@ class DenseSpace:
     def pairs(self, start: int, candidates: np.ndarray) -> np.ndarray:
         return (self.vectors[candidates] @ self.vectors[start : start + len(candidates), :, None])[..., 0]
 
-    def orderings(self, seed: int) -> list[Orderings]:
-        return [projection_orderings(self.vectors, seed)]
+    def index(self, seed: int) -> Index:
+        return projection_orderings(self.vectors, seed).candidates
 
 
 class SparseSpace:
@@ -78,8 +82,8 @@ class SparseSpace:
         query = np.zeros(self.vectors.shape[1], np.float32)
         return _sparse_products(self.vectors.indptr, self.vectors.indices, self.vectors.data, start, candidates, query)
 
-    def orderings(self, seed: int) -> list[Orderings]:
-        return [minhash_orderings(self.hashed, seed)]
+    def index(self, seed: int) -> Index:
+        return minhash_orderings(self.hashed, seed).candidates
 
 
 class JointSpace:
@@ -96,8 +100,14 @@ class JointSpace:
     def pairs(self, start: int, candidates: np.ndarray) -> np.ndarray:
         return np.sum([weight * space.pairs(start, candidates) for space, weight in self.parts], axis=0)
 
-    def orderings(self, seed: int) -> list[Orderings]:
-        return [orderings for space, _ in self.parts for orderings in space.orderings(seed)]
+    def index(self, seed: int) -> Index:
+        indexes = [space.index(seed) for space, _ in self.parts]
+
+        def candidates(start: int, stop: int, wanted: int) -> np.ndarray:
+            names = np.hstack([index(start, stop, wanted) for index in indexes])
+            return most_named(names, np.arange(start, stop)[:, None], self.size, names.shape[1])
+
+        return candidates
 
 
 @compiled

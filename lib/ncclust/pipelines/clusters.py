@@ -2,9 +2,14 @@
 
 from dataclasses import dataclass, field
 
+import numpy as np
+
 from ncclust.clustering.candidates import CandidateSettings, candidate_groups
-from ncclust.clustering.clusters import Clusters, numbered_by_size
+from ncclust.clustering.clusters import UNCLUSTERED, Clusters, numbered_by_size
+from ncclust.clustering.communities import profile_clusters
+from ncclust.clustering.linkage import LinkageSettings, linkage_groups, margins
 from ncclust.clustering.mcl import MclSettings, markov_clusters, symmetric_weights
+from ncclust.clustering.overlaps import one_window_a_locus
 from ncclust.kernel.features import PROFILES, STRUCTURES
 from ncclust.kernel.graph import NeighbourGraph
 from ncclust.support.settings import PUBLISHED, SENSITIVE, option
@@ -24,18 +29,24 @@ class ClusterSettings:
     min_size: int = option(0, "smaller clusters are dissolved (default: 3; 2 for sensitive structures)", minimum=0)
     mcl: MclSettings = field(default_factory=MclSettings)
     candidates: CandidateSettings = field(default_factory=CandidateSettings)
+    linkage: LinkageSettings = field(default_factory=LinkageSettings)
 
 
 def find_clusters(graph: NeighbourGraph, settings: ClusterSettings) -> Clusters:
     own_rule, own_size = RULES[graph.evidence, graph.method]
-    confidence = None
-    match own_rule if settings.algorithm == "auto" else settings.algorithm:
-        case "mcl":
-            groups = markov_clusters(symmetric_weights(graph), settings.mcl)
-        case "candidates":
-            groups = candidate_groups(graph, settings.candidates)
-        case "communities":
-            from ncclust.clustering.communities import profile_clusters
+    rule = own_rule if settings.algorithm == "auto" else settings.algorithm
+    groups = _groups(rule, graph, settings) if graph.ids else np.empty(0, np.int64)
+    loci = one_window_a_locus(graph, groups) if graph.evidence == STRUCTURES else groups
+    labels = numbered_by_size(loci, settings.min_size or own_size, graph.ids)
+    if rule != "linkage":
+        return Clusters(graph.ids, labels)
+    confidence = margins(graph, groups, settings.linkage).round(3)
+    return Clusters(graph.ids, labels, np.where(labels == UNCLUSTERED, np.nan, confidence))
 
-            groups = profile_clusters(graph)
-    return Clusters(graph.ids, numbered_by_size(groups, settings.min_size or own_size, graph.ids), confidence)
+
+def _groups(rule: str, graph: NeighbourGraph, settings: ClusterSettings) -> np.ndarray:
+    if rule == "mcl":
+        return markov_clusters(symmetric_weights(graph), settings.mcl)
+    if rule == "candidates":
+        return candidate_groups(graph, settings.candidates)
+    return linkage_groups(graph, settings.linkage) if rule == "linkage" else profile_clusters(graph)

@@ -6,12 +6,17 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ncclust.kernel.features import Features
+from ncclust.clustering.overlaps import without_overlaps
+from ncclust.kernel.aligned_space import AlignedSpace, evalues
+from ncclust.kernel.features import STRUCTURES, Features
 from ncclust.kernel.graph import NeighbourGraph
 from ncclust.kernel.neighbours import nearest
 from ncclust.kernel.spaces import DenseSpace, Space, SparseSpace
+from ncclust.pipelines.evidence import joint_space
 from ncclust.pipelines.shards import by_evidence
-from ncclust.support.errors import UsageError
+from ncclust.structures.columns import CHANNELS
+from ncclust.structures.embedding import embed, shipped_model
+from ncclust.support.errors import NcclustError, UsageError
 
 KEPT = 100  # neighbours of an item that later stages see
 MOST_LISTED = 400_000_000
@@ -36,9 +41,15 @@ def find_neighbours(features: Sequence[Features], listed: int | None, seed: int)
     space = _space(main, further)
 
     def search(count: int) -> NeighbourGraph:
-        graph = NeighbourGraph(main.evidence, main.method, main.ids, main.places, *nearest(space, count, seed))
-        vectors = space.vectors if isinstance(space, DenseSpace) else None
-        return replace(graph, vectors=vectors, origins=main.origins).reordered(np.argsort(order))
+        found = nearest(space, count, seed)
+        graph = NeighbourGraph(main.evidence, main.method, main.ids, main.places, *found, origins=main.origins)
+        if main.evidence == STRUCTURES:
+            graph = without_overlaps(graph)
+        if isinstance(space, DenseSpace):
+            graph = replace(graph, vectors=space.vectors)
+        elif isinstance(space, AlignedSpace):
+            graph = replace(graph, evalues=evalues(graph.similarities, size - 1))
+        return graph.reordered(np.argsort(order))
 
     graph = search(KEPT)
     return Neighbours(graph, graph.closest(listed) if listed <= KEPT else search(listed))
@@ -46,7 +57,11 @@ def find_neighbours(features: Sequence[Features], listed: int | None, seed: int)
 
 def _space(main: Features, further: list[Features]) -> Space:
     if further:
-        from ncclust.pipelines.evidence import joint_space
-
         return joint_space([main, *further])
-    return SparseSpace(main.counts) if main.counts is not None else DenseSpace(main.vectors)
+    if main.counts is not None:
+        return SparseSpace(main.counts)
+    if main.vectors is not None:
+        return DenseSpace(main.vectors)
+    if main.columns is None or main.columns.values.shape[1] != CHANNELS:
+        raise NcclustError("the features hold no column profiles of ours; run encode-structures again")
+    return AlignedSpace(embed(main.columns, shipped_model()))

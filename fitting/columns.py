@@ -1,0 +1,112 @@
+"""Fit the column model of the sensitive RNAscClust method, to Rfam 14.2 seeds (CC0, curated by the Rfam team).
+
+Each step aligns examples of some families all against all, and against column-shuffled copies, and moves the model so
+that the alignment score less log(length x length) tells relatives from the rest by logistic loss.
+"""
+
+import argparse
+from dataclasses import asdict, replace
+from pathlib import Path
+
+import numpy as np
+from scipy.special import expit
+
+from fitting.examples import Family, draw_families
+from fitting.gradient import add_gradient
+from ncclust.kernel.features import Ragged
+from ncclust.kernel.rescoring import BIAS, GAP_COST, WIDTH, local_scores
+from ncclust.structures.columns import BASES, CLOSES, OPENS
+from ncclust.structures.embedding import INPUTS, MODEL_FILE, ColumnModel, column_inputs, embed
+
+HIDDEN = 32
+STEPS = 1200
+FAMILIES_A_STEP = 24
+RATE = 0.004
+DECAY = 0.05
+STRANGERS = 200  # for each relative, as the loss weighs them
+TRACED = 64  # the pairs of a step that pull hardest
+
+
+def first_guess(random: np.random.Generator) -> ColumnModel:
+    direct = random.normal(0, 0.02, (INPUTS, WIDTH))
+    direct[BASES, :4] += 0.9 * np.eye(4)
+    direct[OPENS, 4] += 0.4
+    direct[CLOSES, 4] -= 0.4
+    direct[-1, BIAS], direct[-1, GAP_COST] = -0.12, 1.2
+    parts = direct, random.normal(0, 0.4, (INPUTS, HIDDEN)), random.normal(0, 0.01, (HIDDEN, WIDTH))
+    return ColumnModel(*(part.astype(np.float32) for part in parts), chance=np.zeros(()))
+
+
+def batch(families: list[Family], random: np.random.Generator) -> tuple[Ragged, np.ndarray]:
+    """Queries, their relatives and their decoys; and for each query and target +1, -1, or 0 within a clan."""
+    appeal = np.array([family.pair_weights.max() for family in families]) ** 0.5
+    chosen = [families[k] for k in random.choice(len(families), FAMILIES_A_STEP, False, appeal / appeal.sum())]
+    pairs = [random.choice(family.pairs, p=family.pair_weights / family.pair_weights.sum()) for family in chosen]
+    profiles = [family.profiles[pair[side]] for side in (0, 1) for family, pair in zip(chosen, pairs, strict=True)]
+    decoys = [family.decoys[random.integers(len(family.decoys))] for family in chosen[: FAMILIES_A_STEP // 3]]
+    clans = np.array([family.clan for family in chosen])
+    truth = np.hstack([np.eye(len(chosen)) - (clans[:, None] != clans), -np.ones((len(chosen), len(decoys)))])
+    return Ragged.of(profiles + decoys, profiles[0][:0]), truth
+
+
+def gradients(model: ColumnModel, profiles: Ragged, truth: np.ndarray, offset: float) -> tuple[list[np.ndarray], float]:
+    """Of the loss, by each part of the model and by the offset of the log odds."""
+    inputs = column_inputs(profiles)
+    vectors = Ragged(profiles.offsets, model.vectors(inputs))
+    targets = np.arange(len(truth), len(profiles))
+    odds = local_scores(vectors, vectors, np.tile(targets, (len(truth), 1)))
+    odds += offset - np.log(profiles.sizes[: len(truth), None] * profiles.sizes[targets])
+    pull = -truth * expit(-truth * odds) * np.where(truth < 0, STRANGERS / len(targets), 1)
+    by_vector = Ragged(profiles.offsets, np.zeros_like(vectors.values))
+    for query, target in zip(*np.unravel_index(np.argsort(-np.abs(pull), axis=None)[:TRACED], pull.shape), strict=True):
+        if abs(pull[query, target]) > 0.01:
+            other = targets[target]
+            add_gradient(vectors[query], vectors[other], pull[query, target], by_vector[query], by_vector[other])
+    hidden, by_output = model.hidden(inputs), by_vector.values
+    by_hidden = by_output @ model.from_hidden.T * (hidden > 0)
+    return [inputs.T @ by_output, inputs.T @ by_hidden, hidden.T @ by_output], pull.sum()
+
+
+def fit(families: list[Family], random: np.random.Generator) -> ColumnModel:
+    """Adam, with weight decay in the hidden layer and a rate that falls to 0."""
+    model, offset = first_guess(random), -3.0
+    parts = [model.direct, model.to_hidden, model.from_hidden]
+    means, squares = ([np.zeros_like(part) for part in parts] for _ in range(2))
+    for step in range(1, STEPS + 1):
+        by_part, by_offset = gradients(model, *batch(families, random), offset)
+        rate = RATE * (1 - step / STEPS) * min(step / 30, 1)
+        offset -= 0.02 * np.clip(by_offset, -3, 3)
+        for part, gradient, mean, square in zip(parts, by_part, means, squares, strict=True):
+            mean += 0.1 * (gradient - mean)
+            square += max(0.01, 1 / step) * (gradient**2 - square)
+            part -= rate * (mean / (np.sqrt(square) + 1e-6) + (part is not model.direct) * DECAY * part)
+    return calibrated(rotated(model, families), families, random)
+
+
+def rotated(model: ColumnModel, families: list[Family]) -> ColumnModel:
+    """The same scores from coordinates in falling order of variance, which the seed index relies on."""
+    profiles = Ragged.of([family.profiles[0] for family in families], families[0].profiles[0][:0])
+    rotation = np.eye(WIDTH, dtype=np.float32)
+    rotation[:BIAS, :BIAS] = np.linalg.svd(model.vectors(column_inputs(profiles))[:, :BIAS], full_matrices=False).Vh.T
+    return replace(model, direct=model.direct @ rotation, from_hidden=model.from_hidden @ rotation)
+
+
+def calibrated(model: ColumnModel, families: list[Family], random: np.random.Generator) -> ColumnModel:
+    """Set so that one in a thousand pairs of a real and a shuffled alignment has that significance."""
+    empty = families[0].profiles[0][:0]
+    real = embed(Ragged.of([profile for family in families for profile in family.profiles[:4]], empty), model).vectors
+    shuffled = embed(Ragged.of([decoy for family in families for decoy in family.decoys], empty), model).vectors
+    drawn = random.integers(len(shuffled), size=(len(real), 200))
+    odds = local_scores(real, shuffled, drawn) - np.log(real.sizes[:, None] * shuffled.sizes[drawn])
+    return replace(model, chance=np.log(1000) - np.quantile(odds, 0.999))
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("data", type=Path, help="the folder with alignments/")
+    random = np.random.default_rng(1)
+    np.savez(MODEL_FILE, **asdict(fit(list(draw_families(parser.parse_args().data, random)), random)))
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,82 @@
+"""Items that are sequences of vectors, compared by local alignment."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from ncclust.kernel.features import Ragged
+from ncclust.kernel.graph import ABSENT
+from ncclust.kernel.neighbours import Ranked, ranked_in_parts
+from ncclust.kernel.rescoring import local_scores
+from ncclust.kernel.seeds import SeedIndex
+from ncclust.kernel.selection import best_of
+from ncclust.kernel.spaces import Index
+
+UNREMARKABLE = 7.0  # a significance that chance gives one pair in a thousand
+TARGETS_TRIED = 48
+
+
+@dataclass(frozen=True)
+class Sequences:
+    vectors: Ragged  # as `rescoring` takes them, the coordinates in falling order of variance
+    words: np.ndarray  # the seed word at each position, or -1
+    chance: float  # turns a score less log(length x length) into a significance
+
+    def span(self, start: int, stop: int) -> tuple[Ragged, np.ndarray]:
+        return self.vectors.span(start, stop), self.words[self.vectors.offsets[start] : self.vectors.offsets[stop]]
+
+
+def significances(queries: Sequences, start: int, targets: Sequences, candidates: np.ndarray) -> np.ndarray:
+    """Minus the log of the probability that unrelated items of these lengths score as well.
+
+    Repeats and skewed composition match just as well backwards, which homology does not. So what the reversed query
+    achieves beyond chance is taken off.
+    """
+    forwards = queries.vectors.span(start, start + len(candidates))
+    backwards = Ragged(forwards.offsets[-1] - forwards.offsets[::-1], forwards.values[::-1].copy())
+    lengths = targets.vectors.offsets[candidates + 1] - targets.vectors.offsets[candidates]
+    offsets = (queries.chance - np.log(np.maximum(forwards.sizes[:, None] * lengths, 1))).astype(np.float32)
+    found = local_scores(forwards, targets.vectors, candidates) + offsets
+    remarkable = np.where(found > UNREMARKABLE, candidates, ABSENT)
+    reversed_found = local_scores(backwards, targets.vectors, remarkable[::-1])[::-1] + offsets
+    return found - np.clip(np.minimum(reversed_found, found) - UNREMARKABLE, 0, None)
+
+
+def evalues(significance: np.ndarray, searched: int) -> np.ndarray:
+    """How many of `searched` unrelated items would score as well."""
+    return searched * np.exp(-np.clip(significance.astype(np.float64), 0, 690))
+
+
+def best_targets(queries: Sequences, targets: Sequences) -> tuple[np.ndarray, np.ndarray]:
+    """Each query's most significant target, or ABSENT, and that significance."""
+    index = SeedIndex(targets.vectors, targets.words)
+
+    def search(start: int, stop: int) -> Ranked:
+        candidates, _ = index.search(*queries.span(start, stop), TARGETS_TRIED)
+        return best_of(candidates, significances(queries, start, targets, candidates), 1)
+
+    best, significance = ranked_in_parts(search, len(queries.vectors), 1, "searching")
+    return best[:, 0], significance[:, 0]
+
+
+class AlignedSpace:
+    exact_limit = 400
+
+    def __init__(self, sequences: Sequences) -> None:
+        self.sequences = sequences
+        self.size = len(sequences.vectors)
+
+    def rows(self, start: int, stop: int) -> np.ndarray:
+        return self.pairs(start, np.tile(np.arange(self.size), (stop - start, 1)))
+
+    def pairs(self, start: int, candidates: np.ndarray) -> np.ndarray:
+        return significances(self.sequences, start, self.sequences, candidates)
+
+    def index(self, seed: int) -> Index:
+        index = SeedIndex(self.sequences.vectors, self.sequences.words)
+
+        def candidates(start: int, stop: int, wanted: int) -> np.ndarray:
+            found, _ = index.search(*self.sequences.span(start, stop), wanted + 1)
+            return np.where(found == np.arange(start, stop)[:, None], ABSENT, found)
+
+        return candidates
