@@ -15,7 +15,7 @@ _OTHER_LINES = {"i", "e", "q", "p", "track", "browser"}
 def parse_maf(path: Path, lines: Lines) -> Iterator[Record]:
     record: Record | None = None
     for number, line in lines:
-        kind, *words = line.lstrip(MARGINS).split() or "#"
+        kind, *words = line.lstrip(MARGINS).split() or ["#"]
         if kind == "a":
             if record:
                 yield record

@@ -59,10 +59,10 @@ class Record:
     def letters(self) -> np.ndarray:
         """The rows as `Alignment` holds them."""
         width = len(self.rows[0]) if self.rows else 0
-        for name, row in zip(self.names, self.rows, strict=True):
-            if len(row) != width:
+        for name, text in zip(self.names, self.rows, strict=True):
+            if len(text) != width:
                 raise self.error(
-                    f"row {name!r} has {len(row):,} columns, but {self.names[0]!r} has {width:,}; "
+                    f"row {name!r} has {len(text):,} columns, but {self.names[0]!r} has {width:,}; "
                     "align the rows, or use --single-sequences for unaligned FASTA"
                 )
         normal = "".join(self.rows).encode("ascii", "replace").translate(_NORMAL)

@@ -32,7 +32,7 @@ def named_records(
         leading = list(itertools.islice(records, 2))
         coordinates: Counter[str] = Counter()
         for number, record in enumerate(itertools.chain(leading, records), 1):
-            has_reference = not reference or move_first(record, reference)
+            has_reference = not reference or _move_first(record, reference)
             if record.places:
                 # A screen may hold one stretch twice, with other species.
                 record.place, text = on_chromosome(record.places[0]), place_text(record.places[0])
@@ -55,7 +55,7 @@ def _named_files(paths: Sequence[Path], names: Sequence[str]) -> list[tuple[Path
     files = [file for path in paths for file in (files_under(path) if path.is_dir() else [path])]
     stems = [without_extension(file.name) for file in files]
     uses = Counter(stems)
-    root = os.path.commonpath([file.absolute().parent for file in files] or ["/"])
+    root = os.path.commonpath([file.absolute().parent for file in files] or [Path("/")])
     return [
         (file, _printable(stem if uses[stem] == 1 else str(file.absolute().relative_to(root))) or "alignment")
         for file, stem in zip(files, stems, strict=True)
@@ -77,11 +77,11 @@ def species_rows(names: Sequence[str], species: str) -> list[int]:
     return []
 
 
-def move_first(record: Record, species: str) -> bool:
+def _move_first(record: Record, species: str) -> bool:
     rows = species_rows(record.names, species)
     if rows and rows[0]:
-        for values in (record.names, record.rows, record.places):
-            if values:
-                values.insert(0, values.pop(rows[0]))
+        order = [rows[0], *range(rows[0]), *range(rows[0] + 1, len(record.rows))]
+        record.names, record.rows = [record.names[row] for row in order], [record.rows[row] for row in order]
+        record.places = [record.places[row] for row in order if record.places]
         record.place = None
     return bool(rows)

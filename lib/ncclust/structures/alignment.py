@@ -95,7 +95,7 @@ def row_weights(codes: np.ndarray) -> np.ndarray:
 def identities(codes: np.ndarray) -> np.ndarray:
     """For each two rows, the share of equal letters among the columns where either has a residue."""
     shares = np.empty((len(codes), len(codes)))
-    _fill_identities(np.require(codes, np.uint8, "CW"), shares)
+    _fill_identities(np.require(codes, np.uint8, ["C", "W"]), shares)
     return shares
 
 

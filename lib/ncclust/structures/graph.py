@@ -42,12 +42,12 @@ def _copies(folded: Folded) -> Iterator[Copy]:
     stacks = len(bases) + np.arange(len(five))
     # A stack's vertex leads from its inner pair to its outer one.
     around_stacks = (five + 1, stacks), (three - 1, stacks), (stacks, five), (stacks, three)
-    edges = np.vstack([backbone, _edges(left, right, PAIR), *(_edges(*ends, STACK) for ends in around_stacks)])
+    edges = np.vstack([backbone, _edges(left, right, PAIR), *(_edges(a, b, STACK) for a, b in around_stacks)])
     labels = np.concatenate([bases, np.full(len(stacks), STACK_VERTEX, np.int32)])
     yield labels, edges
     yield bases, backbone
-    if is_well_supported(folded):
-        covarying = project(alignment.rows[0], folded.covariation.pairs)  # type: ignore[union-attr]
+    if folded.covariation and is_well_supported(folded):
+        covarying = project(alignment.rows[0], folded.covariation.pairs)
         masked = labels.copy()
         masked[covarying[partners[covarying[:, 0]] == covarying[:, 1]]] = COVARYING_BASE
         yield masked, edges
