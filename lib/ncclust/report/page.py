@@ -35,6 +35,7 @@ table { width: 100%; border-collapse: collapse; font-size: 13.5px; font-variant-
 th { position: sticky; top: 0; background: var(--wash); font-weight: 600; }
 th, td { padding: 5px 8px; text-align: left; vertical-align: top; border-bottom: 1px solid var(--rule); }
 .number { text-align: right; }
+.number + :not(.number) { padding-left: 20px; }
 pre { overflow: auto; padding: 10px; border-radius: 8px; background: var(--wash); font-size: 12.5px; }
 footer, small { color: var(--faint); font-size: 13px; }
 footer { margin: 48px auto; }

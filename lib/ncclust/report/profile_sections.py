@@ -24,6 +24,7 @@ GUIDE = (
 
 class ProfileStory:
     title = "Read profile clusters"
+    key = "The representative is a cluster's most typical member. Copies are loci that share their reads."
 
     def __init__(self, findings: Findings) -> None:
         self._findings = findings

@@ -34,7 +34,7 @@ def _map_section(findings: Findings, ranked: list[int]) -> Section:
 
 def _clusters_section(findings: Findings, story: ProfileStory | StructureStory, ranked: list[int]) -> Section:
     scope = f"the {TREE_LEAVES} main clusters of {len(ranked):,}" if len(ranked) > TREE_LEAVES else "the clusters"
-    text = f"The tree of {scope}: the further right two branches join, the more alike they are."
+    text = f"The tree of {scope}: the further right two branches join, the more alike they are. {story.key}"
     rows = [
         {
             "Cluster": number,

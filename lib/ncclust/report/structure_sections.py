@@ -14,12 +14,14 @@ from ncclust.structures.folded import Folded
 LISTED_ROWS = 50
 GUIDE = (
     "The drawing shows the commonest base of each column, darker where it is conserved. Orange pairs covary: their two "
-    "bases change together, more often than ancestry explains, which is the best evidence that a structure is real."
+    "bases change together, more often than ancestry explains, which supports the structure. Aligning by structure "
+    "favours such pairs, so do not rest a claim on one or two."
 )
 
 
 class StructureStory:
     title = "RNA structure clusters"
+    key = "Arcs are base pairs, orange if they covary. Support is the mean confidence that the members belong together."
 
     def __init__(self, findings: Findings) -> None:
         self._findings = findings

@@ -92,7 +92,7 @@ def dropped_section(ledger: Ledger) -> Section:
         for reason, count in ledger.reasons[unit].most_common()
     ]
     balance = [
-        f"{'all' if ledger.used[unit] == read else f'{ledger.used[unit]:,} of'} {read:,} {GLOSSED.get(unit, unit)}"
+        f"{'all' if ledger.used[unit] == read > 1 else f'{ledger.used[unit]:,} of'} {read:,} {GLOSSED.get(unit, unit)}"
         for unit, read in ledger.read.items()
         if read
     ]
