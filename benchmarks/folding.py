@@ -12,12 +12,13 @@ from fitting.fold import pair_f1, read_examples
 from ncclust.formats.tables import read_table
 from ncclust.structures.covariation import significant_pairs
 from ncclust.structures.folded import pairs_of
+from ncclust.structures.sensitive_fold import fold_sensitive
 from ncclust.support.settings import DEFAULT_SEED, METHODS
 from simulator.families import independent_columns
 
 SETS = ("cliques-low", "cliques-medium", "cliques-high", "remote-dev", "wide-dev")
 NULL_SHAPES = ((5, 80), (8, 120), (12, 120), (40, 150))  # rows and columns
-NULLS_A_SHAPE = 50
+NULLS_A_SHAPE = 100
 
 
 def folding_rows(folder: Path) -> Iterator[list[object]]:
@@ -46,11 +47,15 @@ def rscape_agreement(data: Path) -> list[object]:
     return [len(theirs), len(ours), len(ours & theirs), 2 * len(ours & theirs) / (len(ours) + len(theirs))]
 
 
-def null_rate(rows: int, columns: int) -> float:
-    random = np.random.default_rng([rows, columns])
-    all_pairs = np.transpose(np.triu_indices(columns, 1))
-    nulls = (independent_columns("null", rows, columns, random) for _ in range(NULLS_A_SHAPE))
-    return float(np.mean([len(significant_pairs(null.codes, all_pairs, DEFAULT_SEED).pairs) for null in nulls]))
+def false_pairs(rows: int, columns: int) -> np.ndarray:
+    """For each alignment of independent columns: among all pairs, and among those of its own predicted consensus."""
+    random, all_pairs = np.random.default_rng([rows, columns]), np.transpose(np.triu_indices(columns, 1))
+    counts = []
+    for _ in range(NULLS_A_SHAPE):
+        null = independent_columns("null", rows, columns, random)
+        tests = all_pairs, pairs_of(fold_sensitive(null).consensus)
+        counts.append([len(significant_pairs(null.codes, pairs, DEFAULT_SEED).pairs) for pairs in tests])
+    return np.mean(counts, axis=0)
 
 
 def main() -> None:
@@ -63,7 +68,9 @@ def main() -> None:
     print()
     print_table(["R-scape's pairs", "ours", "both", "F1"], [rscape_agreement(arguments.data)])
     print()
-    print_table(["rows", "columns", "false pairs an alignment"], ([*at, null_rate(*at)] for at in NULL_SHAPES))
+    print_table(
+        ["rows", "columns", "false pairs, of all", "of the consensus"], ([*at, *false_pairs(*at)] for at in NULL_SHAPES)
+    )
 
 
 if __name__ == "__main__":

@@ -63,7 +63,7 @@ def test_ids_come_from_the_record_or_the_file(fold, saved, tmp_path, dropped):
     saved(stockholm(), "in/c.sto"), saved(SAME_ALIGNMENT["fasta"], "in/c.fa"), saved("notes\n", "in/README")
     saved(b"\0", "in/.DS_Store")
     assert [item.alignment.id for item in fold(tmp_path / "in")] == ["a", "=my gene", "b_2", "c.fa", "c.sto"]
-    assert list(dropped()) == [str(tmp_path / "in" / "README")]
+    assert list(dropped()) == ["README"]
     named = fold(tmp_path / "in/c.sto", tmp_path / "in/b.sto", "--name=-x.sto", "--name", "two\twords")
     assert [item.alignment.id for item in named] == ["-x.sto", "=my gene", "two words_2"]
 
@@ -135,9 +135,17 @@ def test_shards_fold_as_the_whole_does(ncclust, fold, saved, tmp_path, test_data
     assert sharded == [format_folded(item) for item in fold(*inputs, *options)]
 
 
-def test_empty_input_is_an_empty_result(ncclust, fold, saved, tmp_path):
+def test_unrelated_sequences_of_one_length_get_a_warning(fold, saved, capfd):
+    fold(saved(SAME_ALIGNMENT["fasta"]))
+    assert "--single-sequences" not in capfd.readouterr().err
+    fold(saved(f">a\n{SEQUENCE}\n>b\n{SEQUENCE[3:]}AAA\n"))
+    assert "--single-sequences" in capfd.readouterr().err
+
+
+def test_empty_input_is_an_empty_result(ncclust, fold, saved, tmp_path, dropped):
     ncclust("split", saved(""), "--shards", 3, "--out", tmp_path / "shards")
     assert fold(tmp_path / "shards" / "shard-0001.sto") == []
+    assert dropped() == {"shard-0001": "the file holds no alignment or sequence"}
 
 
 REFUSED = {

@@ -5,7 +5,7 @@ import re
 from collections.abc import Iterator
 from pathlib import Path
 
-from ncclust.formats.records import MARGINS, Lines, Record, parse_place
+from ncclust.formats.records import MARGINS, Lines, Record, parse_place, residue_count
 from ncclust.support.errors import InputError
 
 _STRUCTURE = re.compile(r"[(.)]*[()]")  # the line that RNAfold, and our structures.dbn, put under a sequence
@@ -19,14 +19,18 @@ def parse_sequences(path: Path, lines: Lines) -> Iterator[Record]:
         line = line.lstrip(MARGINS)
         if line.startswith(">"):
             if header:
-                start, words = header
-                place = next(filter(None, map(parse_place, words)), None)
-                yield Record(path, start, words[:1], ["".join(pieces)], id=words[0], place=place)
+                yield _sequence(path, *header, "".join(pieces))
             header, pieces = (number, line[1:].split()), []
             if not header[1]:
                 raise InputError(path, "the sequence has no name; put one after the >", number)
         elif not line.startswith((";", "#")) and not _STRUCTURE.match(line):
             pieces += line.split()
+
+
+def _sequence(path: Path, line: int, words: list[str], row: str) -> Record:
+    # A place of another length is 1-based, or that of a spliced gene.
+    places = (at for at in map(parse_place, words) if at and at.end - at.start == residue_count(row))
+    return Record(path, line, words[:1], [row], id=words[0], place=next(places, None))
 
 
 def parse_aligned_fasta(path: Path, lines: Lines) -> Iterator[Record]:

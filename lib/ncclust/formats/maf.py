@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from pathlib import Path
 
-from ncclust.formats.records import GAPS, MARGINS, Lines, Record
+from ncclust.formats.records import MARGINS, Lines, Record, residue_count
 from ncclust.support.errors import InputError
 from ncclust.support.place import Place
 
@@ -37,7 +37,7 @@ def _place(path: Path, number: int, words: list[str]) -> Place:
         start = {"+": start, "-": source_size - start - size}[strand]
     except (ValueError, KeyError):
         raise InputError(path, "an `s` line needs source, start, size, + or -, source size and row", number) from None
-    residues = len(row) - sum(map(row.count, GAPS))
+    residues = residue_count(row)
     if size != residues:
         raise InputError(
             path, f"the row has {residues} bases, but its size says {size}; is the file cut short?", number

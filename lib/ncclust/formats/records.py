@@ -77,6 +77,10 @@ class Record:
         return np.frombuffer(normal, np.uint8).reshape(len(self.rows), width)
 
 
+def residue_count(row: str) -> int:
+    return len(row) - sum(map(row.count, GAPS))
+
+
 def place_text(place: Place) -> str:
     """As `bedtools getfasta -s` writes it."""
     return f"{place.chrom}:{place.start}-{place.end}({place.strand})"

@@ -24,6 +24,7 @@ from ncclust.support.settings import DEFAULT_SEED, PUBLISHED, SENSITIVE, option
 
 MOST_ROWS_READ = 200_000
 SHORTEST_HAIRPIN = 5
+UNRELATED_IDENTITY = 0.35
 ALIGNMENTS, WINDOWS = "alignments", "windows"
 
 
@@ -67,8 +68,8 @@ def load_alignments(
             ledger.drop(ALIGNMENTS, record.id, f"over the limit of {MOST_ROWS_READ:,} rows")
         else:
             items += _items_of(record, _for_shard(settings) if SHARD in record.features else settings, ledger)
-    if not ledger.read[ALIGNMENTS]:
-        say("the input holds no alignment")
+    for note, count in ledger.notes.items():
+        say(f"{note}: {count:,}")
     return items
 
 
@@ -90,6 +91,8 @@ def _items_of(record: Record, settings: InputSettings, ledger: Ledger) -> Iterat
     if len(whole.rows) > settings.max_rows:
         ledger.notes[f"alignments thinned to at most {settings.max_rows} rows"] += 1
         whole = thinned(whole, settings.max_rows)
+    if _looks_unaligned(whole):
+        ledger.notes["alignments whose rows look unrelated; if each is an item, use --single-sequences"] += 1
     if not settings.window and whole.width > MOST_COLUMNS:
         ledger.drop(ALIGNMENTS, whole.id, f"over the limit of {MOST_COLUMNS:,} columns; cut it with --window")
         return
@@ -118,6 +121,12 @@ def _too_short(alignment: Alignment, settings: InputSettings) -> str:
     if sum(map(sequence.count, "ACGU")) < settings.min_length:
         return f"too ambiguous to fold: under {settings.min_length} bases of the sequence of interest are known"
     return ""
+
+
+def _looks_unaligned(alignment: Alignment) -> bool:
+    """Plain FASTA of equally long sequences passes for an alignment."""
+    rows = alignment.rows
+    return len(rows) > 1 and GAP_LETTER not in rows and (rows[1:] == rows[0]).mean() < UNRELATED_IDENTITY
 
 
 def _without_empty_rows(alignment: Alignment) -> Alignment:

@@ -26,10 +26,13 @@ def named_records(
         except UnknownFormat:
             if path in paths:
                 raise
-            ledger.drop("files", _printable(str(path)), "a file in the folder is not an alignment")
+            ledger.drop("files", name, "a file in the folder is not an alignment")
             continue
-        ledger.used["files"] += 1
         leading = list(itertools.islice(records, 2))
+        if leading:
+            ledger.used["files"] += 1
+        else:
+            ledger.drop("files", name, "the file holds no alignment or sequence")
         coordinates: Counter[str] = Counter()
         for number, record in enumerate(itertools.chain(leading, records), 1):
             has_reference = not reference or _move_first(record, reference)
