@@ -38,7 +38,7 @@ def main(data: Path, name: str, scratch: Path) -> None:
     times.append(infernal_seconds())
 
     hits = sum(len(ours.hits.keys() & all_.hits.keys()) for ours, all_ in zip(restricted, full, strict=True))
-    labels, clusters = clusters_of(restricted, graph.ids).labels, clusters_of(full, graph.ids).members().values()
+    labels, clusters = clusters_of(restricted, graph).labels, clusters_of(full, graph).members().values()
     # A member is kept if it lies in the restricted search's cluster that holds most of its fellows.
     members = sum(np.bincount(labels[items], minlength=2)[1:].max() for items in clusters)
     kept = [("hits of the same models", hits, sum(len(search.hits) for search in full))]

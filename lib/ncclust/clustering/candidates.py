@@ -13,7 +13,7 @@ SMALLEST = 3
 
 @dataclass(frozen=True)
 class CandidateSettings:
-    neighbourhood: int = option(5, "candidates: items in each, its centre included", minimum=SMALLEST, maximum=100)
+    neighbourhood: int = option(10, "candidates: items in each, its centre included", minimum=SMALLEST, maximum=100)
     rho: float = option(0.5, "candidates: the share of a candidate that no better one may hold", minimum=0, maximum=1)
 
 

@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from ncclust.clustering.clusters import Clusters
 
 NEW = "new"
+MAX_EVALUE = 0.01
 
 
 @dataclass(frozen=True)
@@ -41,8 +42,11 @@ def best_matches(matches: Iterable[Match]) -> dict[str, Match]:
     return best
 
 
-def family_shares(clusters: Clusters, best: dict[str, Match]) -> list[FamilyShare]:
-    """Cluster by cluster, the family of the most members first."""
+def family_shares(clusters: Clusters, best: dict[str, Match], max_evalue: float = MAX_EVALUE) -> list[FamilyShare]:
+    """Cluster by cluster, the family of the most members first.
+
+    Each member is a chance of a false match, so a family's best E-value must hold when divided by its share.
+    """
     shares = []
     for number, items in clusters.members().items():
         families = defaultdict(list)
@@ -53,7 +57,8 @@ def family_shares(clusters: Clusters, best: dict[str, Match]) -> list[FamilyShar
         for (family, accession), matches in sorted(families.items()):
             score = max(match.score for match in matches)
             evalue = min((match.evalue for match in matches if match.evalue is not None), default=None)
-            found.append(FamilyShare(number, len(items), family, accession, len(matches), score, evalue))
+            if evalue is None or evalue * len(items) / len(matches) <= max_evalue:
+                found.append(FamilyShare(number, len(items), family, accession, len(matches), score, evalue))
         found.sort(key=lambda share: (share.members, share.best_score), reverse=True)
         shares += found or [FamilyShare(number, len(items), NEW, "", len(items), None, None)]
     return shares

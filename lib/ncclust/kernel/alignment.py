@@ -88,6 +88,9 @@ def _forward(
     """Fill reaching[i, k] * exp(log_scales[i]) with the weight of all ways to arrive at the match of i and k."""
     width = odds.shape[1]
     matched, skipping, ready = np.zeros(width), np.zeros(width), np.zeros(width + 1)
+    opening = np.zeros(width)
+    for k in range(width):
+        opening[k] = edge[k] * step[k]
     log_scale, shrink, total = 0.0, 1.0, -np.inf
     for i in range(len(odds)):
         log_scales[i] = log_scale
@@ -101,11 +104,12 @@ def _forward(
             matched[k] = reaching[i, k] * odds[i, k]
             ending += matched[k] * after[k]
             mass += matched[k] + skipping[k]
-        sideways = 0.0
+        # Only this sum is serial, so it is kept to one multiply-add a step.
+        sideways = opened = 0.0
         for k in range(width):
-            sideways *= step[k]
-            ready[k + 1] = matched[k] + skipping[k] * own_edge + sideways * edge[k]
-            sideways += matched[k] * edge[min(k + 1, width - 1)]
+            sideways = sideways * step[k] + opened * opening[k]
+            opened = matched[k]
+            ready[k + 1] = opened + skipping[k] * own_edge + sideways * edge[k]
         total = np.logaddexp(total, np.log(ending * row_after[i]) + log_scale)
         shrink = 1 / mass
         log_scale += np.log(mass)

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
-from ncclust.clustering.families import Match
+from ncclust.clustering.families import MAX_EVALUE, Match
 from ncclust.formats.alignments import read_records
 from ncclust.formats.infernal import Hit, is_calibrated, read_hits, read_models
 from ncclust.pipelines.infernal import require_infernal, search, search_uncalibrated
@@ -22,7 +22,7 @@ MODELS_IN_A_SEARCH = 8
 
 @dataclass(frozen=True)
 class FamilySettings:
-    max_evalue: float = option(0.01, "the largest E-value of a match", minimum=1e-300)
+    max_evalue: float = option(MAX_EVALUE, "the largest E-value of a match", minimum=1e-300)
     min_bits: float = option(20.0, "the least score of a match to an uncalibrated model", minimum=1, maximum=1000)
 
 
@@ -36,6 +36,8 @@ def matches_in_table(path: Path, ids: list[str], settings: FamilySettings, ledge
             f"no hit names an item: the table has {hits[0].target.name!r} and {hits[0].query.name!r}, the clusters "
             f"{ids[0]!r}; search the sequences of this run, under their own ids",
         )
+    if not hits:
+        say(f"{path} holds no hit, so every cluster is new")
     matches = []
     ledger.read[HITS] += len(hits)
     for hit in hits:

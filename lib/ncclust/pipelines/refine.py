@@ -9,6 +9,7 @@ import numpy as np
 from ncclust.clustering.candidates import CandidateSettings
 from ncclust.clustering.clusters import UNCLUSTERED, Clusters, numbered_by_size
 from ncclust.clustering.merging import merged_groups
+from ncclust.clustering.overlaps import one_window_a_locus
 from ncclust.kernel.graph import ABSENT, NeighbourGraph
 from ncclust.pipelines.infernal import InfernalError, model_for_users, require_infernal
 from ncclust.pipelines.rounds import SEARCHED_NEIGHBOURS, Rounds, Search
@@ -62,7 +63,7 @@ def refine_clusters(
     require_programs(graph.method, settings)
     if settings.searches(graph.method):
         searches = Rounds(graph, folded, settings.min_bits).run(clusters, settings.rounds, candidates)
-        clusters = clusters_of(searches, graph.ids)
+        clusters = clusters_of(searches, graph)
     if clusters.confidence is None:
         clusters = replace(clusters, confidence=_neighbour_agreement(clusters, graph))
     confidence = np.nan_to_num(np.asarray(clusters.confidence))
@@ -76,9 +77,9 @@ def refine_clusters(
     return Refined(clusters, aligned)
 
 
-def clusters_of(searches: list[Search], ids: list[str]) -> Clusters:
-    groups = merged_groups([search.hits for search in searches], len(ids))
-    return Clusters(ids, numbered_by_size(groups, FEWEST_LEAVES, ids))
+def clusters_of(searches: list[Search], graph: NeighbourGraph) -> Clusters:
+    groups = one_window_a_locus(graph, merged_groups([search.hits for search in searches], len(graph.ids)))
+    return Clusters(graph.ids, numbered_by_size(groups, FEWEST_LEAVES, graph.ids))
 
 
 def _neighbour_agreement(clusters: Clusters, graph: NeighbourGraph) -> np.ndarray:

@@ -1,5 +1,6 @@
 """RNAscClust's steps 6 to 8: a covariance model for each candidate, a search with it, and again on what is left."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 
 import numpy as np
@@ -11,14 +12,18 @@ from ncclust.pipelines.infernal import WITHOUT_FILTER, InfernalError, build_mode
 from ncclust.structures.consensus_alignment import align_members, texts
 from ncclust.structures.folded import Folded
 from ncclust.structures.profile_alignment import Profile
-from ncclust.structures.progressive import LARGEST_CORE
+from ncclust.structures.progressive import LARGEST_CORE, spread
 from ncclust.structures.subtree import FEWEST_LEAVES, best_subtree
 from ncclust.support.parallel import spans, thread_map
+from ncclust.support.place import Place
 from ncclust.support.progress import say
 
 # Candidates are taken in waves, so that a large family is modelled by its first few and not by all of its own.
 WAVE = 32
 SEARCHED_NEIGHBOURS = 20
+GROWTH_TO_REBUILD = 2
+
+Items = tuple[int, ...]
 
 
 @dataclass(frozen=True)
@@ -37,7 +42,8 @@ class Rounds:
         self.available = np.ones(len(folded), bool)
         self.searches: list[Search] = []
         self.failures: list[InfernalError] = []
-        self._tried: set[tuple[int, ...]] = set()
+        self._candidates: set[Items] = set()
+        self._subtrees: set[Items] = set()
 
     def run(self, first: Clusters, rounds: int, settings: CandidateSettings) -> list[Search]:
         candidates = [self._most_linked(items) for items in first.members().values()]
@@ -67,11 +73,10 @@ class Rounds:
         return [item for _, _, item in ranked[:LARGEST_CORE]]
 
     def _take_wave(self, candidates: list[list[int]], doing: str) -> None:
-        unclaimed = [[item for item in items if self.available[item]] for items in candidates]
-        subtrees = dict.fromkeys(thread_map(self._subtree, unclaimed, doing))
-        fresh = [subtree for subtree in subtrees if subtree and subtree not in self._tried]
-        self._tried.update(fresh)
-        for subtree, result in zip(fresh, thread_map(self._attempt, fresh, doing), strict=True):
+        unclaimed = (self._apart([item for item in items if self.available[item]]) for items in candidates)
+        fresh = self._untried(unclaimed, self._candidates)
+        subtrees = self._untried(thread_map(self._subtree, fresh, doing), self._subtrees)
+        for subtree, result in zip(subtrees, thread_map(self._attempt, subtrees, doing), strict=True):
             if isinstance(result, InfernalError):
                 say(f"the candidate of {self.graph.ids[subtree[0]]} is skipped: {result}")
                 self.failures.append(result)
@@ -79,24 +84,39 @@ class Rounds:
                 self.searches.append(result)
                 self.available[list(result.hits)] = False
 
-    def _subtree(self, items: list[int]) -> tuple[int, ...]:
-        if len(items) < FEWEST_LEAVES:
-            return ()
-        leaves = best_subtree([Profile.of(self.folded[item]) for item in items])
-        return tuple(sorted((items[leaf] for leaf in leaves), key=self.graph.ids.__getitem__))
+    def _apart(self, items: list[int]) -> list[int]:
+        """Overlapping windows align well without being relatives, so only the first of them stays."""
+        kept: dict[int, Place | None] = {}
+        for item in items:
+            locus = self.folded[item].alignment.locus
+            if not any(locus and other and _overlap(locus, other) for other in kept.values()):
+                kept[item] = locus
+        return list(kept)
 
-    def _attempt(self, subtree: tuple[int, ...]) -> Search | InfernalError:
-        aligned = align_members([self.folded[item] for item in subtree])
+    def _untried(self, groups: Iterable[list[int]], tried: set[Items]) -> list[Items]:
+        named = dict.fromkeys(tuple(sorted(items, key=self.graph.ids.__getitem__)) for items in groups)
+        fresh = [items for items in named if len(items) >= FEWEST_LEAVES and items not in tried]
+        tried.update(fresh)
+        return fresh
+
+    def _subtree(self, items: Items) -> list[int]:
+        return [items[leaf] for leaf in best_subtree([Profile.of(self.folded[item]) for item in items])]
+
+    def _attempt(self, subtree: Items) -> Search | InfernalError:
+        """A model that finds many more than it was built from is built again from those, as CMfinder does."""
         try:
-            import os
-
-            rows = texts(aligned.with_orthologs if os.environ.get("POOL") else aligned.members)
-            model = build_model(
-                "candidate", rows, aligned.structure, *WITHOUT_FILTER, *os.environ.get("BUILD", "").split()
-            )
-            return Search(model, self._search_outwards(model, list(subtree)))
+            first = self._model_and_search(list(subtree))
+            if len(first.hits) < GROWTH_TO_REBUILD * len(subtree):
+                return first
+            found = sorted(first.hits, key=lambda item: (first.hits[item], self.graph.ids[item]))
+            return self._model_and_search([found[rank] for rank in spread(len(found), LARGEST_CORE)])
         except InfernalError as error:
             return error
+
+    def _model_and_search(self, members: list[int]) -> Search:
+        aligned = align_members([self.folded[item] for item in members])
+        model = build_model("candidate", texts(aligned.with_orthologs), aligned.structure, *WITHOUT_FILTER)
+        return Search(model, self._search_outwards(model, members))
 
     def _search_outwards(self, model: str, members: list[int]) -> dict[int, float]:
         """Search the members' neighbours, then those of each new hit that no earlier wave has claimed."""
@@ -108,3 +128,7 @@ class Rounds:
             searched.update(batch)
             frontier = [item for item in found if self.available[item]]
         return hits
+
+
+def _overlap(first: Place, second: Place) -> bool:
+    return first.chrom == second.chrom and first.start < second.end and second.start < first.end

@@ -14,6 +14,7 @@ from ncclust.formats.families import write_best_matches, write_families
 from ncclust.formats.folded import read_folded
 from ncclust.formats.outputs import Outputs
 from ncclust.pipelines.families import FamilySettings, matches_in_table, matches_to_models
+from ncclust.pipelines.known_families import matches_to_references
 from ncclust.stages.options import add_settings, read_settings, report_dropped
 from ncclust.support.errors import UsageError
 from ncclust.support.ledger import Ledger
@@ -38,20 +39,17 @@ def run(arguments: Namespace, outputs: Outputs) -> None:
     for source, items in (("models", "sequences"), ("references", "folded")):
         if bool(getattr(arguments, source)) != bool(getattr(arguments, items)):
             raise UsageError(f"--{source} and --{items} go together")
-    clusters, ledger = read_clusters(arguments.clusters), Ledger()
-    best = best_matches(_matches(arguments, clusters.ids, ledger))
-    write_families(outputs.file(arguments.out), family_shares(clusters, best))
+    clusters, settings, ledger = read_clusters(arguments.clusters), read_settings(arguments, FamilySettings), Ledger()
+    best = best_matches(_matches(arguments, clusters.ids, settings, ledger))
+    write_families(outputs.file(arguments.out), family_shares(clusters, best, settings.max_evalue))
     if arguments.members:
         write_best_matches(outputs.file(arguments.members), clusters, best)
     report_dropped(arguments, outputs, ledger)
 
 
-def _matches(arguments: Namespace, ids: list[str], ledger: Ledger) -> Iterable[Match]:
-    settings = read_settings(arguments, FamilySettings)
+def _matches(arguments: Namespace, ids: list[str], settings: FamilySettings, ledger: Ledger) -> Iterable[Match]:
     if arguments.hits:
         return matches_in_table(arguments.hits, ids, settings, ledger)
     if arguments.models:
         return matches_to_models(arguments.models, arguments.sequences, ids, settings, ledger)
-    from ncclust.pipelines.known_families import matches_to_references
-
     return matches_to_references(arguments.references, read_folded(arguments.folded), settings)
