@@ -52,3 +52,10 @@ def test_the_sets_hold_distinct_species_with_the_reference_first(ncclust, table,
     for record in records:
         found = [species[name.partition("/")[0]] for name in record.names]
         assert found[0] == "species4" and len(set(found)) == len(found) >= 5
+
+
+def test_a_missing_reference_is_the_listed_reason(ncclust, table, test_data, tmp_path, dropped):
+    options = "--reference", "Homo sapiens", "--dropped", tmp_path / "dropped.tsv"
+    ncclust("cliques", test_data / "seeds.sto", *options, "--out", tmp_path)
+    assert set(dropped().values()) == {"no row of the reference species Homo sapiens"}
+    assert [row["alignments"] for row in table(tmp_path / "summary.tsv")] == ["0"] * 3

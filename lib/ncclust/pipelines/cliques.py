@@ -43,9 +43,12 @@ def build_sets(
             seeds.append(Alignment(record.id, row_names(record.names), record.letters()))
     sets: dict[str, list[Subalignment]] = {name: [] for name in HIGHEST_IDENTITY}
     tasks = [(seed, [_species(name, species_of, ledger) for name in seed.names]) for seed in seeds]
-    for seed, found in zip(seeds, process_map(partial(_cliques_of, settings), tasks, "finding cliques"), strict=True):
+    results = process_map(partial(_cliques_of, settings), tasks, "finding cliques")
+    for (seed, species), found in zip(tasks, results, strict=True):
         if any(found.values()):
             ledger.used["families"] += 1
+        elif settings.reference and not species_rows(species, settings.reference):
+            ledger.drop("families", seed.id, f"no row of the reference species {settings.reference}")
         else:
             ledger.drop("families", seed.id, f"fewer than {settings.min_alignments} subalignments in every set")
         for name, cliques in found.items():

@@ -25,7 +25,7 @@ S_CONTINUES, F_STACKS, L_UNPAIRED = 0.868534, 0.787640, 0.894603
 MOST_GAPS = 0.25
 EVOLUTIONARY_CONSTRAINT = 0.9
 UNPAIRED_WEIGHT = 0.2  # PETfold's alpha
-LARGEST_LOG_ODDS = 200
+LARGEST_LOG_ODDS = 100  # keeps the outside pass within the range of a float
 CELLS_A_CHUNK = 2**15  # rows times column pairs
 LONGEST_UNSCALED = 300  # ViennaRNA's partition function can overflow on longer rows unless it knows their best energy
 
