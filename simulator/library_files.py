@@ -74,7 +74,6 @@ def write_gff3(path: Path, genome: Genome) -> None:
 
 
 def write_tags(path: Path, genome: Genome, library: Library) -> None:
-    """Counted in plain Python, so that `ncclust tags` can be checked against it."""
     contigs, tags = list(genome.contigs), Counter[tuple[str, str, int, int, str, int]]()
     for reads in sequence_library(genome, library):
         columns = (column.tolist() for column in (reads.minus, reads.start, reads.mapped, reads.length))

@@ -111,11 +111,12 @@ def _walk(
         secondary[row], minus = flag & 0x100 != 0, flag >> 4 & 1
         if secondary[row] and seen >> HARD_CLIP & 1:
             bases = 0
-        key = hash_bytes(data, packed, packed + bases // 2)
+        claimed, weight = _whole_number_tags(data, extras, following)
+        # Records without bases may be of different sequences, whose NH tags must stay apart.
+        key = hash_bytes(data, packed, packed + bases // 2) if bases else mixed(np.uint64(0), claimed)
         last_base = np.int64(data[packed + bases // 2]) >> 4 if bases % 2 else 16
         site_key[row] = mixed(mixed(key, contig << 32 | start), length << 8 | last_base << 1 | minus)
         name[row] = hash_bytes(data, at + 36, cigar - 1)
-        claimed, weight = _whole_number_tags(data, extras, following)
         if weight > 0:
             style[row], number[row] = Style.STATED.value, min(weight, LARGEST_NUMBER)
         else:

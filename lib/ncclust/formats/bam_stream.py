@@ -1,7 +1,10 @@
-"""SAM, BAM and CRAM as one stream of unpacked BAM records, by htslib."""
+"""SAM, BAM and CRAM as one stream of unpacked BAM records. htslib checks headers, and turns the others into BAM."""
 
+import hashlib
+import os
 import tempfile
 from collections.abc import Iterator
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 from itertools import chain, islice
 from pathlib import Path
@@ -10,10 +13,11 @@ from typing import Any
 from ncclust.formats.genome import read_contigs
 from ncclust.formats.text import numbered_lines, open_bytes
 from ncclust.support.errors import InputError
+from ncclust.support.parallel import thread_count
 
 SAM, BAM, CRAM = "SAM", "BAM", "CRAM"
 SAM_HEADERS = (b"@HD\t", b"@SQ\t", b"@RG\t", b"@PG\t", b"@CO\t")
-BATCH_BYTES = 2**21
+BATCH_BYTES = 2**20
 BATCH_RECORDS = 2**19
 DAMAGED = "the {} data is cut short or damaged; copy or upload the file again"
 
@@ -55,14 +59,19 @@ def _blaming(path: Path, problem: str) -> Iterator[None]:
 
 
 def _unpacked(path: Path) -> Iterator[bytes]:
-    import pysam
-
-    with _blaming(path, DAMAGED.format(BAM)), pysam.BGZFile(str(path.resolve()), "rb", None) as file:
+    """BGZF is gzip, and our reader of that is twice as fast as pysam's and lets other threads run."""
+    with open_bytes(path) as file:
         file.read(int.from_bytes(file.read(8)[4:], "little"))
         for _ in range(int.from_bytes(file.read(4), "little")):
             file.read(int.from_bytes(file.read(4), "little") + 4)
-        while piece := file.read(BATCH_BYTES):
-            yield piece
+        if thread_count() == 1:
+            yield from iter(lambda: file.read(BATCH_BYTES), b"")
+            return
+        with ThreadPoolExecutor(1) as unpacker:
+            ahead = unpacker.submit(file.read, BATCH_BYTES)
+            while piece := ahead.result():
+                ahead = unpacker.submit(file.read, BATCH_BYTES)
+                yield piece
 
 
 def _as_bam(header: Any, records: Iterator[Any], scratch: Path) -> Iterator[bytes]:
@@ -92,34 +101,32 @@ def _sam_records(path: Path) -> tuple[Any, Iterator[Any]]:
 
     def records() -> Iterator[Any]:
         for number, line in lines:
+            cells = line.split("\t", 3)
+            if len(cells) > 3 and cells[2] != "*" and cells[2] not in contigs:
+                problem = f"no @SQ header line names {cells[2][:40]!r}; keep the header, as samtools view -h does"
+                raise InputError(path, problem, number)
             try:
-                record = pysam.AlignedSegment.fromstring(line, header)
+                yield pysam.AlignedSegment.fromstring(line, header)
             except (ValueError, OverflowError) as error:
                 raise InputError(path, "not a whole SAM record; was the file cut short or edited?", number) from error
-            if record.reference_id < 0 and (contig := line.split("\t")[2]) != "*":
-                problem = f"no @SQ header line names {contig!r}; keep the header, as samtools view -h does"
-                raise InputError(path, problem, number)
-            yield record
 
     return header, records()
 
 
 def _cram_records(path: Path, genome: Path | None, scratch: Path) -> tuple[Any, Iterator[Any]]:
-    """htslib seeks a contig that it is not given at the header's addresses, so every contig is given.
-
-    Those that the genome lacks stand as a single N: a file that needs one then fails its checksum, and one that
-    holds its own reference, or uses none, never looks.
-    """
+    """htslib gets a copy of the contigs whose checksums are right, as it wants an index and does not check them all."""
     import pysam
 
+    # This is where htslib seeks a contig that it is not given, and it may name a server.
+    os.environ["REF_PATH"] = os.devnull
     with _blaming(path, DAMAGED.format(CRAM)), pysam.AlignmentFile(str(path.resolve()), check_sq=False) as file:
-        header, missing = file.header.copy(), dict.fromkeys(file.references)
+        header = file.header.copy()
+        checksums = {line["SN"]: line.get("M5", "").lower() for line in header.to_dict().get("SQ", [])}
     reference = scratch / "reference.fa"
     with reference.open("wb") as copy:
-        for name, bases in read_contigs(genome, list(missing)) if genome else ():
-            copy.writelines((b">", name.encode(), b"\n", bases or b"N", b"\n"))
-            missing.pop(name, None)
-        copy.write("".join(f">{name}\nN\n" for name in missing or ["*"]).encode())
+        for name, bases in read_contigs(genome, list(checksums)) if genome else ():
+            if checksums[name] in ("", hashlib.md5(bases, usedforsecurity=False).hexdigest()):
+                copy.writelines((b">", name.encode(), b"\n", bases, b"\n"))
     problem = (
         f"it cannot be decoded with {genome}; give the genome that it was mapped to, or copy the file again"
         if genome
@@ -127,10 +134,11 @@ def _cram_records(path: Path, genome: Path | None, scratch: Path) -> tuple[Any, 
     )
 
     def records() -> Iterator[Any]:
+        given = str(reference) if reference.stat().st_size else None
         with (
             _blaming(path, problem),
-            pysam.AlignmentFile(str(path.resolve()), reference_filename=str(reference)) as file,
+            pysam.AlignmentFile(str(path.resolve()), check_sq=False, reference_filename=given) as file,
         ):
-            yield from file
+            yield from file.fetch(until_eof=True)
 
     return header, records()

@@ -50,7 +50,8 @@ def _mapped_tags(path: Path, kind: str, choice: str, genome: Path | None, ledger
 def _walk_file(path: Path, kind: str, genome: Path | None) -> tuple[Tags, Records, np.ndarray]:
     numbering, batch = Numbering(), bam.walk(np.empty(0, np.uint8), b"", 0)
     fates, claimed = batch.fates, np.zeros(0, np.int64)
-    letters, fields, columns = [batch.data], [batch.fields], _Columns()
+    letters, sites = _Columns(np.uint8), _Columns(np.int32, np.bool_, np.int64, np.int64, np.int16)
+    records = _Columns(np.int32, np.uint64, np.int32, np.uint8, np.bool_)
     with open_records(path, kind, genome) as (contigs, pieces):
         for piece in pieces:
             batch = bam.walk(batch.data[batch.end :], piece, len(contigs))
@@ -60,42 +61,34 @@ def _walk_file(path: Path, kind: str, genome: Path | None) -> tuple[Tags, Record
             if fates[bam.USED] > MOST_RECORDS:
                 raise InputError(path, f"over the limit of {MOST_RECORDS:,} mapped records; divide the file")
             site, firsts = numbering.add(batch.site_key)
-            letters.append(batch.sequences(firsts))
-            fields.append(batch.fields[firsts].astype(np.uint32))
-            claimed = _with_room(claimed, numbering.count)
-            np.maximum.at(claimed, site, batch.fields[:, bam.CLAIMED])
-            columns.extend(site, batch.name, batch.number, batch.style, batch.secondary)
+            letters.extend(batch.sequences(firsts))
+            sites.extend(*batch.fields[firsts].T[[bam.CONTIG, bam.MINUS, bam.START, bam.END, bam.BASES]])
+            records.extend(site, batch.name, batch.number, batch.style, batch.secondary)
+            np.maximum.at(_with_room(claimed, numbering.count), site, batch.fields[:, bam.CLAIMED])
     if batch.end < len(batch.data):
         raise InputError(path, DAMAGED.format(kind), f"record {fates[: bam.DAMAGED].sum() + 1}")
-
-    def column(index: int, dtype: type) -> np.ndarray:
-        return np.concatenate([part[:, index] for part in fields], dtype=dtype, casting="unsafe")
-
-    labels, claimed = offsets_of(column(bam.BASES, np.int64)), claimed[: numbering.count]
-    places = (
-        column(bam.CONTIG, np.int32),
-        column(bam.MINUS, np.bool_),
-        *(column(c, np.int64) for c in (bam.START, bam.END)),
-    )
-    uncounted = np.zeros(len(claimed)), np.zeros_like(claimed)
-    sites = Tags(contigs, np.concatenate(letters), *places, *uncounted, claimed, labels[:-1], labels[1:])
-    return sites, columns.records(), fates
+    (text,), (contig, minus, start, end, bases) = letters.finished(), sites.finished()
+    labels, counts = offsets_of(bases), (np.zeros(sites.size), np.zeros(sites.size, np.int64), claimed[: sites.size])
+    tags = Tags(contigs, text, contig, minus, start, end, *counts, labels[:-1], labels[1:])
+    return tags, Records(*records.finished()), fates
 
 
 class _Columns:
-    """The records so far. Arrays grow in place, which the allocator does by remapping, so nothing is held twice."""
+    """Arrays that grow in place, which the allocator does by remapping, so that nothing is held twice."""
 
-    def __init__(self) -> None:
+    def __init__(self, *kinds: type) -> None:
         self.size = 0
-        self.arrays = [np.empty(0, kind) for kind in (np.int32, np.uint64, np.int32, np.uint8, np.bool_)]
+        self.arrays: list[np.ndarray] = [np.empty(0, kind) for kind in kinds]
 
     def extend(self, *columns: np.ndarray) -> None:
         start, self.size = self.size, self.size + len(columns[0])
         for array, column in zip(self.arrays, columns, strict=True):
             _with_room(array, self.size)[start : self.size] = column
 
-    def records(self) -> Records:
-        return Records(*(array[: self.size] for array in self.arrays))
+    def finished(self) -> list[np.ndarray]:
+        for array in self.arrays:
+            array.resize(self.size, refcheck=False)
+        return self.arrays
 
 
 def _with_room(array: np.ndarray, size: int) -> np.ndarray:

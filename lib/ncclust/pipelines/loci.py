@@ -19,7 +19,7 @@ from ncclust.profiles.copies import copy_groups
 from ncclust.profiles.counting import ReadSettings
 from ncclust.profiles.dominant import LONGEST_TAIL, dominant_reads
 from ncclust.profiles.groups import BlockGroups
-from ncclust.profiles.labels import Gene, Labels, LabelSettings, antisense_share, best_labels, find_overlaps
+from ncclust.profiles.labels import Gene, LabelSettings, antisense_share, best_genes, find_overlaps
 from ncclust.profiles.pooling import pooled
 from ncclust.support.errors import InputError
 from ncclust.support.ledger import Ledger
@@ -27,6 +27,7 @@ from ncclust.support.parallel import thread_map
 from ncclust.support.progress import say
 
 MOST_ANTISENSE = 0.9
+MOST_WITH_DECIMALS = 10_000  # tables keep six digits of any number that is not whole
 
 
 @dataclass(frozen=True)
@@ -87,10 +88,10 @@ def label_loci(
     groups: BlockGroups, annotation: Annotation, genome: Path | None, ledger: Ledger
 ) -> tuple[np.ndarray, Loci]:
     """The groups that are not rejected, and their table, which lacks only the predictions."""
-    labels = _labels(groups, annotation)
+    genes = _genes(groups, annotation)
     is_rejected = np.zeros(len(groups), np.bool_)
     is_rejected[find_overlaps(groups, _on_our_contigs(groups, annotation.rejected)).locus] = True
-    is_rejected &= np.isin(labels.classes, ("", OTHER))
+    is_rejected &= np.array([gene is None or gene.kind == OTHER for gene in genes], np.bool_)
     ledger.read["block groups"] = ledger.read["block groups"] or len(groups)
     ledger.used["block groups"] = np.count_nonzero(~is_rejected)
     for group in np.flatnonzero(is_rejected):
@@ -98,15 +99,19 @@ def label_loci(
 
     kept = np.flatnonzero(~is_rejected)
     groups = groups.take(kept) if is_rejected.any() else groups
-    copies = copy_groups(groups)
+    genes, copies = [genes[group] for group in kept], copy_groups(groups)
     first_copy, sizes = np.unique(copies, return_index=True, return_counts=True)[1:]
     columns = {
-        "reads": [int(reads) if reads >= 10**4 else reads for reads in _rounded(groups.heights())],
+        "reads": [
+            round(reads, 2) if reads < MOST_WITH_DECIMALS else round(reads) for reads in groups.heights().tolist()
+        ],
         "blocks": groups.block_counts().tolist(),
-        "annotation": [labels.annotation[group] for group in kept],
-        "class": [labels.classes[group] for group in kept],
+        "annotation": [gene.name if gene else "" for gene in genes],
+        "class": [gene.kind if gene else "" for gene in genes],
         "prediction": [""] * len(kept),
         "probability": [None] * len(kept),
+        "gene_start": [gene.start if gene else None for gene in genes],
+        "gene_end": [gene.end if gene else None for gene in genes],
         "copies": sizes[copies].tolist(),
         "copy_group": [groups.ids[first] for first in first_copy[copies]],
     }
@@ -114,12 +119,7 @@ def label_loci(
     return kept, Loci(groups.ids, groups.places, columns).with_columns(dominant_reads(groups, stretches))
 
 
-def _rounded(reads: np.ndarray) -> list[float]:
-    """Tables keep six digits."""
-    return np.where(reads >= 10**4, reads.round(), reads.round(2)).tolist()
-
-
-def _labels(groups: BlockGroups, annotation: Annotation) -> Labels:
+def _genes(groups: BlockGroups, annotation: Annotation) -> list[Gene | None]:
     genes = _on_our_contigs(groups, annotation.genes, required=True)
     overlaps = find_overlaps(groups, genes)
     if not annotation.settings.allow_antisense and (share := antisense_share(groups, genes, overlaps)) > MOST_ANTISENSE:
@@ -128,7 +128,7 @@ def _labels(groups: BlockGroups, annotation: Annotation) -> Labels:
             f"{share:.0%} of the reads in its ncRNA genes are antisense, as in a reverse-stranded library; read the "
             "reads with --reverse-stranded (or without it, if you gave it), or give --allow-antisense",
         )
-    return best_labels(groups, genes, overlaps, annotation.settings.min_overlap)
+    return best_genes(groups, genes, overlaps, annotation.settings.min_overlap)
 
 
 def _on_our_contigs(groups: BlockGroups, files: dict[Path, list[Gene]], required: bool = False) -> list[Gene]:

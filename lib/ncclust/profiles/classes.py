@@ -31,7 +31,7 @@ NAMES = _patterns(
         OTHER: r"scarna|cajal|host gene|^mir\w+hg\b",
         "snoRNA_CD": r"snord|\bc/d\b|\bcd[-_ ]box|snorna:(me|u(3|14)\b)|^(sno)?u(3|8|13|14)\b|^h?m?bii-",
         "snoRNA_HACA": r"snora|\bh/?aca\b|snorna:psi|^(sno)?aca\d",
-        "miRNA": r"^([a-z]{3,4}-)?(mir|let-?7|lin-4|bantam)(?![a-km-z])|microrna",
+        "miRNA": r"^([a-z]{3,4}-)?(mir(?![a-z])|(mir)?let-?7|lin-4\b|bantam)|microrna",
         "tRNA": r"(?<![a-z])trna|^tr[a-z]-[acgt]{3}|^mt-t[a-z]\d?\b",
         "Y_RNA": r"^(rny\d|hy\d|y[-_ ]?rna)",
         "rRNA": r"(?<![a-z])rrna|^rna?(5|5-8|18|28|45)s|^mt-rnr",

@@ -126,7 +126,7 @@ class _ReadCounter:
         ends = np.cumsum(self.sizes[self.shared_sites])
         cursors = np.full(len(sequence), -1)
         cursors[self.shared_sites] = ends - self.sizes[self.shared_sites]
-        self.order = np.empty(ends[-1] if len(ends) else 0, np.int64)
+        self.order = np.empty(ends[-1] if len(ends) else 0, np.int32)
         _order_by_site(records.site, cursors, self.order)
         self.bounds = np.append(0, ends[np.cumsum(places[self.is_shared]) - 1])
 
@@ -134,12 +134,12 @@ class _ReadCounter:
         """The reads of each sequence, if each name stands for its weight, or for one."""
         records, by_site = self.records, self.sizes
         if weights is None:
-            weights = np.ones(len(records.site), np.int32)
+            weights = np.ones(len(self.order), np.int32)
         else:
-            by_site = _totals(records.site, weights, len(self.sequence))
+            by_site, weights = _totals(records.site, weights, len(self.sequence)), weights[self.order]
         reads = _totals(self.sequence, by_site, len(self.places))
         by_name = np.zeros(len(self.bounds) - 1, np.int64)
-        seen = np.empty((2 ** (2 * int(np.diff(self.bounds).max(initial=1))).bit_length(), 4), np.int32)
+        seen = np.empty((2 ** (2 * int(np.diff(self.bounds).max(initial=1))).bit_length(), 3), np.int32)
         columns = records.name, records.site, records.secondary, weights
         copies = _count_names(self.order, self.bounds, *columns, seen, by_name)
         all_records, reads[self.is_shared] = reads.copy(), by_name
@@ -197,13 +197,13 @@ def _count_names(
                 slot = (slot + 1) & mask
             if seen[slot, 0] < 0:
                 seen[slot, 1], seen[slot, 2] = 0, 1
-                reads[sequence] += weights[record]
+                reads[sequence] += weights[position]
             elif site[seen[slot, 0]] != site[record]:
                 seen[slot, 1] = 0
             seen[slot, 0] = record
             seen[slot, 1] += not secondary[record]
             if seen[slot, 1] > seen[slot, 2]:
                 seen[slot, 2] += 1
-                reads[sequence] += weights[record]
+                reads[sequence] += weights[position]
                 copies += 1
     return copies

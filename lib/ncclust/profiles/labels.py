@@ -33,14 +33,6 @@ class Gene(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Labels:
-    """For each locus; empty where it lies in no gene."""
-
-    annotation: list[str]
-    classes: list[str]
-
-
-@dataclass(frozen=True)
 class Overlaps:
     """A row for each locus and gene that share a base, on either strand."""
 
@@ -84,7 +76,7 @@ def _laid_out(items: Sequence[tuple], contigs: dict[str, int]) -> tuple[np.ndarr
     return contig * CONTIG_STRIDE + start, contig * CONTIG_STRIDE + end, strand
 
 
-def best_labels(groups: BlockGroups, genes: Sequence[Gene], overlaps: Overlaps, min_overlap: float) -> Labels:
+def best_genes(groups: BlockGroups, genes: Sequence[Gene], overlaps: Overlaps, min_overlap: float) -> list[Gene | None]:
     """A fragment takes its gene's label. Of several genes, the closest in extent wins, and a host's exon comes last."""
     holds_reads = overlaps.reads >= min_overlap * groups.heights()[overlaps.locus]
     rows = np.flatnonzero(overlaps.is_sense & ((overlaps.share >= min_overlap) | holds_reads))
@@ -92,10 +84,9 @@ def best_labels(groups: BlockGroups, genes: Sequence[Gene], overlaps: Overlaps, 
     for row in rows:
         gene, locus = genes[overlaps.gene[row]], int(overlaps.locus[row])
         is_host = gene.kind == OTHER and gene.is_exon
-        rank = is_host, -overlaps.reciprocal[row], gene.kind == OTHER, gene.is_exon, gene.name, gene.kind
+        rank = is_host, -overlaps.reciprocal[row], gene.kind == OTHER, gene.is_exon, gene
         best[locus] = min(rank, best.get(locus, rank))
-    chosen = [best.get(locus, ("", ""))[-2:] for locus in range(len(groups))]
-    return Labels([name for name, _ in chosen], [kind for _, kind in chosen])
+    return [best[locus][-1] if locus in best else None for locus in range(len(groups))]
 
 
 def antisense_share(groups: BlockGroups, genes: Sequence[Gene], overlaps: Overlaps) -> float:

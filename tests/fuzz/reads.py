@@ -1,0 +1,80 @@
+import gzip
+import struct
+import tempfile
+from pathlib import Path
+
+import numpy as np
+
+from ncclust.formats import bam_records
+from ncclust.formats.annotation import read_genes
+from ncclust.formats.block_groups import read_block_groups, write_block_groups, write_blocks
+from ncclust.formats.genome import read_stretches
+from ncclust.formats.loci import read_counts, read_loci
+from ncclust.formats.samples import Contrast, read_design
+from ncclust.formats.tag_counts import read_tag_counts
+from ncclust.pipelines.loci import Annotation, Libraries, call_loci, label_loci
+from ncclust.profiles.blocks import BlockSettings
+from ncclust.profiles.labels import LabelSettings
+from ncclust.support.ledger import Ledger
+from ncclust.support.place import Place
+
+BED = b"track name=a\nchr1\t10\t32\tACGT|120|2\t60.000000\t+\nchr1 12 30 name 1e1 +\nchrM\t0\t20\tid|3\t70\t-\n"
+SAM = b"""@SQ\tSN:chr1\tLN:1000
+seq_1_x90\t0\tchr1\t11\t255\t2S6M\t*\t0\t0\tACGTACGT\tIIIIIIII\tNH:i:2\tZB:B:c,1,2
+seq_1_x90\t272\tchr1\t90\t255\t3M1D5M\t*\t0\t0\t*\t*\tXW:i:90
+7_3\t4\t*\t0\t0\t*\t*\t0\t0\tACGT\t*
+"""
+BODY = struct.pack("<iiBBHHHiiii", 0, 10, 7, 0, 0, 1, 16, 3, -1, -1, 0) + b"tag|99\0" + b"0\0\0\0\x12\x40III"
+RECORD = struct.pack("<i", len(BODY) + 18) + BODY + b"NHC\2XZZa\0ZBBc\1\0\0\0\7"
+BAM_HEADER = b"BAM\1" + struct.pack("<iii", 0, 1, 5) + b"chr1\0" + struct.pack("<i", 1000)
+GROUPS = b">cluster_1\tchr1\t10\t72\t-\t65.00\t2\t2\nchr1\t50\t72\tAC|90|2\t45\t-\t1\nchr1\t10\t32\tG|20|1\t20\t-\t2\n"
+GENES = [
+    b"chr1\t0\t80\t1:miRNA:mir-1\t0\t-\n1\t5\t90\tx\ttRNA\t.\n",
+    b"##gff-version 3\nchr1\t.\tgene\t1\t80\t.\t-\t.\tID=g;biotype=snoRNA;Name=SNORD1\nchr1\t.\texon\t1\t80\t.\t-\t.\tParent=g\n",
+    b'1\tsnRNA\texon\t1\t80\t.\t-\t.\tgene_id "g"; gene_type "snRNA"; level 2;\n',
+]
+
+
+def with_file(content, use):
+    with tempfile.TemporaryDirectory() as folder:
+        (path := Path(folder) / "file").write_bytes(content)
+        return use(path)
+
+
+def use_groups(groups, genes=None):
+    label_loci(groups, Annotation(genes or {}, genes or {}, LabelSettings()), None, Ledger())
+    with_file(b"", lambda path: (write_block_groups(path, groups), write_blocks(path, groups)))
+
+
+def use_reads(path):
+    use_groups(call_loci(Libraries([path, path]), BlockSettings(), Ledger()).groups)
+
+
+def walk_records(path):
+    batch = bam_records.walk(np.empty(0, np.uint8), path.read_bytes(), 1)
+    batch.sequences(np.arange(len(batch.name)))
+
+
+def known_groups():
+    return with_file(GROUPS, read_block_groups)
+
+
+TARGETS = {
+    "tags-bed": (use_reads, [BED, gzip.compress(BED)]),
+    "sam": (use_reads, [SAM]),
+    "bam": (use_reads, [BAM_HEADER + RECORD * 2]),
+    "bam-records": (walk_records, [RECORD * 2]),
+    "block-groups": (lambda path: use_groups(read_block_groups(path)), [GROUPS]),
+    "annotation": (lambda path: use_groups(known_groups(), {path: read_genes(path)}), GENES),
+    "genome": (lambda path: read_stretches(path, [Place("chr1", 2, 6, "-")], 3), [b">1 a\nACGT\nnnuu\n>chr2\nA\n"]),
+    "loci": (read_loci, [b"id\tchrom\tstart\tend\tstrand\tclass\nlocus_1\tchr1\t10\t72\t-\tmiRNA\n"]),
+    "counts": (read_counts, [b"id\ta\tb\nlocus_1\t1\t20\n"]),
+    "tag-counts": (
+        lambda path: read_tag_counts(path, known_groups()),
+        [b"id\tstart\tend\tsequence\ta\tb\nlocus_1\t50\t72\tAC\t45\t0\nlocus_1\t10\t32\t\t0.5\t19.5\n"],
+    ),
+    "sample-sheet": (
+        lambda path: read_design(path, "abcd", Contrast(), Ledger()),
+        [b"Sample;Group;Batch\na;x;1\nb.bam;x;2\nc;y;1\nd;y;2\n"],
+    ),
+}
