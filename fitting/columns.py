@@ -1,6 +1,6 @@
 """Fit the column model of the sensitive RNAscClust method, to Rfam 14.2 seeds (CC0, curated by the Rfam team).
 
-Each step aligns examples of some families all against all, and against column-shuffled copies, and moves the model so
+Each step aligns examples of some families all against all, and against shuffled and skewed decoys, and moves the model so
 that the alignment score less log(length x length) tells relatives from the rest by logistic loss.
 """
 
@@ -11,7 +11,7 @@ from pathlib import Path
 import numpy as np
 from scipy.special import expit
 
-from fitting.examples import Family, draw_families
+from fitting.examples import Family, draw_families, draw_skewed
 from fitting.gradient import add_gradient
 from ncclust.kernel.features import Ragged
 from ncclust.kernel.rescoring import BIAS, GAP_COST, WIDTH, local_scores
@@ -37,16 +37,20 @@ def first_guess(random: np.random.Generator) -> ColumnModel:
     return ColumnModel(*(part.astype(np.float32) for part in parts), chance=np.zeros(()))
 
 
-def batch(families: list[Family], random: np.random.Generator) -> tuple[Ragged, np.ndarray]:
-    """Queries, their relatives and their decoys; and for each query and target +1, -1, or 0 within a clan."""
+def batch(families: list[Family], skewed: list[np.ndarray], random: np.random.Generator) -> tuple[Ragged, np.ndarray]:
+    """Queries, then targets; and for each query and target +1 for relatives, -1 for strangers, or 0 within a clan."""
     appeal = np.array([family.pair_weights.max() for family in families]) ** 0.5
     chosen = [families[k] for k in random.choice(len(families), FAMILIES_A_STEP, False, appeal / appeal.sum())]
     pairs = [random.choice(family.pairs, p=family.pair_weights / family.pair_weights.sum()) for family in chosen]
-    profiles = [family.profiles[pair[side]] for side in (0, 1) for family, pair in zip(chosen, pairs, strict=True)]
-    decoys = [family.decoys[random.integers(len(family.decoys))] for family in chosen[: FAMILIES_A_STEP // 3]]
-    clans = np.array([family.clan for family in chosen])
-    truth = np.hstack([np.eye(len(chosen)) - (clans[:, None] != clans), -np.ones((len(chosen), len(decoys)))])
-    return Ragged.of(profiles + decoys, profiles[0][:0]), truth
+    queries, targets = (
+        [family.profiles[pair[side]] for family, pair in zip(chosen, pairs, strict=True)] for side in (0, 1)
+    )
+    alike = [skewed[k] for k in random.permutation(len(skewed))]
+    queries += alike[:2]
+    targets += alike[2:4] + [family.decoys[random.integers(len(family.decoys))] for family in chosen[:6]]
+    clans, truth = np.array([family.clan for family in chosen]), -np.ones((len(queries), len(targets)))
+    truth[: len(chosen), : len(chosen)] = np.eye(len(chosen)) - (clans[:, None] != clans)
+    return Ragged.of(queries + targets, queries[0][:0]), truth
 
 
 def gradients(model: ColumnModel, profiles: Ragged, truth: np.ndarray, offset: float) -> tuple[list[np.ndarray], float]:
@@ -70,10 +74,11 @@ def gradients(model: ColumnModel, profiles: Ragged, truth: np.ndarray, offset: f
 def fit(families: list[Family], random: np.random.Generator) -> ColumnModel:
     """Adam, with weight decay in the hidden layer and a rate that falls to 0."""
     model, offset = first_guess(random), -3.0
+    skewed = [draw_skewed(random) for _ in range(100)]
     parts = [model.direct, model.to_hidden, model.from_hidden]
     means, squares = ([np.zeros_like(part) for part in parts] for _ in range(2))
     for step in range(1, STEPS + 1):
-        by_part, by_offset = gradients(model, *batch(families, random), offset)
+        by_part, by_offset = gradients(model, *batch(families, skewed[step % len(skewed)], random), offset)
         rate = RATE * (1 - step / STEPS) * min(step / 30, 1)
         offset -= 0.02 * np.clip(by_offset, -3, 3)
         for part, gradient, mean, square in zip(parts, by_part, means, squares, strict=True):

@@ -14,6 +14,7 @@ from ncclust.structures.alignment import CODE_OF_LETTER, GAP_LETTER, Alignment, 
 from ncclust.structures.columns import column_profile
 from ncclust.structures.sensitive_fold import fold_sensitive
 
+LETTERS = np.frombuffer(b"ACGU", np.uint8)
 FOLDS = 3
 DRAWS = 16
 MOST_SEED_ROWS = 300
@@ -60,6 +61,17 @@ def draw_families(data: Path, random: np.random.Generator) -> Iterator[Family]:
             yield Family(clans.get(accession, accession), list(map(_profile, cuts)), decoys, pairs, weights)
 
 
+def draw_skewed(random: np.random.Generator) -> list[np.ndarray]:
+    """Unrelated profiles that share a skewed composition, as the windows of an AT-rich genome do."""
+    shares, profiles = random.dirichlet(np.full(4, 2.5)), []
+    for _ in range(12):
+        shape = random.choice(ROW_COUNTS), random.integers(50, 220)
+        changed = random.random(shape) < random.uniform(0, 0.4)
+        own, ancestral = random.choice(LETTERS, shape, p=shares), random.choice(LETTERS, shape[1], p=shares)
+        profiles.append(_profile(np.where(changed, own, ancestral)))
+    return profiles
+
+
 def _draw_rows(identity: np.ndarray, random: np.random.Generator) -> np.ndarray:
     """A row and some of its closer relatives."""
     count = min(random.choice(ROW_COUNTS), len(identity) // 3)
@@ -73,6 +85,8 @@ def _cut(rows: np.ndarray, random: np.random.Generator) -> np.ndarray:
         for _ in range(2):
             width = rows.shape[1]
             flank = rows[:, random.integers(width, size=random.integers(50))]
+            if random.random() < 0.3:
+                flank = np.tile(random.choice(LETTERS, flank.shape[1]), (len(rows), 1))
             rows = (np.hstack([flank, rows]) if random.random() < 0.7 else rows[:, random.integers(width // 6) :])[
                 :, ::-1
             ]

@@ -7,7 +7,6 @@ their members' best links. The first test keeps items without relatives out; the
 from dataclasses import dataclass
 
 import numpy as np
-from scipy.sparse import csr_array
 
 from ncclust.kernel.graph import NeighbourGraph
 from ncclust.support.settings import option
@@ -16,12 +15,10 @@ from ncclust.support.settings import option
 @dataclass(frozen=True)
 class LinkageSettings:
     link_evalue: float = option(0.02, "linkage: the E-value that joins two single items", minimum=1e-100, maximum=10)
-    tightness: float = option(0.25, "linkage: mean link over best links; higher splits more", minimum=0, maximum=1)
-    no_link: float = 4.0  # the significance that an unlisted pair is taken to have; strength is counted from here
+    tightness: float = option(0.27, "linkage: mean link over best links; higher splits more", minimum=0, maximum=1)
+    no_link: float = 3.5  # the significance that an unlisted pair is taken to have; strength is counted from here
     least_best: float = 12.0  # an item's best link counts as at least this strong
-    small_pooling: float = 2.0  # many links say more than one: the mean they need falls by this times log(size)
-    large_pooling: float = 0.5  # the same for the larger of the two groups
-    most_pooling: float = 4.0
+    most_pooling: float = 4.0  # many links say more than one: the mean they need falls by log(pairs), up to this
 
     def needed(self, size: int) -> float:
         """The strength of a link that joins two single items, among `size`."""
@@ -30,28 +27,30 @@ class LinkageSettings:
 
 def linkage_groups(graph: NeighbourGraph, settings: LinkageSettings) -> np.ndarray:
     """A group code for each item. Each round joins all groups that are each other's best choice."""
-    size, needed = len(graph.ids), settings.needed(len(graph.ids))
-    items, neighbours, weights = _weighted_links(graph, settings)
+    size, listed = graph.neighbours.shape
+    needed = settings.needed(size)
+    items, neighbours, strength, relative = _weighted_links(graph, settings)
+    # In a family larger than the lists, pairs are unlisted for want of room. A significant last link shows that.
+    last = graph.similarities.min(axis=1, initial=np.finfo(np.float32).max) - settings.no_link
+    floors = np.where((last >= needed) & (0 < listed < size - 1), last, 0)
     groups, live = np.arange(size), np.ones(size, bool)
     # Ties are between copies. A fixed shuffle of the ids settles them, and pairs many off in each round.
     rank = np.random.default_rng(0).permutation(size)[np.argsort(np.argsort(graph.ids))]
     while live.any():
-        sizes, source, target = np.bincount(groups, minlength=size), groups[items], groups[neighbours]
-        open_links = (source != target) & (live[source] | live[target])
-        sums = csr_array((weights[open_links], (source[open_links], target[open_links])), shape=(size, size))
-        links = (sums + sums.T).tocoo()
-        one, other = sizes[links.row], sizes[links.col]
-        # In a family larger than the lists most pairs are unlisted for want of room, so only free places count.
-        free = sizes * graph.neighbours.shape[1] - np.bincount(source[source == target], minlength=size)
-        mean = links.data / np.maximum(
-            np.minimum(one * other, free[links.row]) + np.minimum(one * other, free[links.col]), 2
-        )
-        pooling = settings.small_pooling * np.log(np.minimum(one, other)) + settings.large_pooling * np.log(
-            np.maximum(one, other)
-        )
-        able = (mean.real + np.minimum(pooling, settings.most_pooling) >= needed) & (mean.imag >= settings.tightness)
-        live = np.bincount(links.row[able], minlength=size) > 0
-        groups = _mutual_choices(links.row[able], links.col[able], mean.imag[able], rank)[groups]
+        source, target = groups[items], groups[neighbours]
+        between = (source != target) & (live[source] | live[target])
+        codes = np.minimum(source, target)[between] * size + np.maximum(source, target)[between]
+        codes, pair, links = np.unique(codes, return_inverse=True, return_counts=True)
+        ends, sizes = np.array(np.divmod(codes, size)), np.bincount(groups, minlength=size)
+        total, pairs, smaller = np.bincount(pair, strength[between]), sizes[ends].prod(axis=0), sizes[ends].min(axis=0)
+        floor = (np.bincount(groups, floors, size)[ends] / sizes[ends]).min(axis=0)
+        # One item that resembles two large families must not speak for all their unlisted pairs.
+        is_broad = links >= smaller * np.minimum(smaller / max(listed, 1), 1)
+        mean = (total + is_broad * (2 * pairs - links) * np.minimum(floor, total / links)) / (2 * pairs)
+        tightness = np.bincount(pair, relative[between]) * mean / total
+        able = (mean + np.minimum(np.log(pairs), settings.most_pooling) >= needed) & (tightness >= settings.tightness)
+        live = np.bincount(ends[:, able].ravel(), minlength=size) > 0
+        groups = _mutual_choices(ends[:, able], tightness[able], rank)[groups]
     return groups
 
 
@@ -66,8 +65,8 @@ def margins(graph: NeighbourGraph, labels: np.ndarray, settings: LinkageSettings
     return 1 - rival / np.maximum(own, rival)
 
 
-def _weighted_links(graph: NeighbourGraph, settings: LinkageSettings) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
-    """A complex weight carries two sums through scipy's merging: the strength, and the strength over the best."""
+def _weighted_links(graph: NeighbourGraph, settings: LinkageSettings) -> tuple[np.ndarray, ...]:
+    """The links that can matter: both ends, the strength, and the strength over that of the ends' best links."""
     items, neighbours, significance = graph.links()
     strength = significance.astype(float) - settings.no_link
     best = np.zeros(len(graph.ids))
@@ -76,12 +75,13 @@ def _weighted_links(graph: NeighbourGraph, settings: LinkageSettings) -> tuple[n
     hopeful = best >= settings.needed(len(graph.ids)) - settings.most_pooling
     kept = (strength > 0) & hopeful[items] & hopeful[neighbours]
     items, neighbours, best = items[kept], neighbours[kept], np.maximum(best, settings.least_best)
-    return items, neighbours, strength[kept] * (1 + 1j / np.sqrt(best[items] * best[neighbours]))
+    return items, neighbours, strength[kept], strength[kept] / np.sqrt(best[items] * best[neighbours])
 
 
-def _mutual_choices(groups: np.ndarray, partners: np.ndarray, scores: np.ndarray, rank: np.ndarray) -> np.ndarray:
+def _mutual_choices(ends: np.ndarray, scores: np.ndarray, rank: np.ndarray) -> np.ndarray:
     """For each group, the group it becomes part of."""
-    order = np.lexsort((rank[groups] ^ rank[partners], -scores.astype(np.float32), groups))
+    groups, partners = ends.ravel(), ends[::-1].ravel()
+    order = np.lexsort((rank[groups] ^ rank[partners], -np.tile(scores.astype(np.float32), 2), groups))
     choosers, first = np.unique(groups[order], return_index=True)
     everyone = np.arange(len(rank))
     choice = everyone.copy()

@@ -1,14 +1,15 @@
 """Windows that overlap are one locus, not a family."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from dataclasses import replace
 
 import numpy as np
 
+from ncclust.clustering.clusters import Clusters
 from ncclust.kernel.graph import ABSENT, NeighbourGraph
 from ncclust.support.place import Place
 
-SAME_WINDOW = 0.8  # of the longer one
+BIN = 1024
 
 
 def without_overlaps(graph: NeighbourGraph) -> NeighbourGraph:
@@ -30,25 +31,43 @@ def without_overlaps(graph: NeighbourGraph) -> NeighbourGraph:
 
 
 def one_window_a_locus(graph: NeighbourGraph, groups: np.ndarray) -> np.ndarray:
-    """Of a group's overlapping windows, the best linked stays. So does the stronger of a window's two strands."""
-    if not any(graph.origins or ()):
+    """Of a group's overlapping windows the best linked stays.
+
+    A group that mostly repeats the loci of a stronger one, shifted or on the other strand, loses those windows.
+    """
+    if not graph.origins or not any(graph.origins):
         return groups
     items, neighbours, similarities = graph.links()
-    inside = (groups[items] == groups[neighbours]) & (groups[items] >= 0)
-    of_item = np.bincount(items[inside], similarities[inside], len(groups))
-    of_group = np.bincount(groups + 1, of_item)[groups + 1]
-    groups, kept = groups.copy(), defaultdict(list)
-    for item in np.lexsort((graph.ids, -of_item.astype(np.float32), groups, -of_group.astype(np.float32))):
-        if of_group[item] > 0 and (locus := (graph.origins or [])[item]):
-            bins = [(locus.chrom, bin) for bin in range(locus.start >> 10, (locus.end >> 10) + 1)]
-            if any(_repeats(locus, other, group == groups[item]) for bin in bins for other, group in kept[bin]):
+    inside = groups[items] == groups[neighbours]
+    strength = np.bincount(items[inside], similarities[inside], len(groups)).astype(np.float32)
+    members = [found for found in Clusters(graph.ids, groups + 1).members().values() if len(found) > 1]
+    groups, taken = groups.copy(), _Taken()
+    for group in sorted(members, key=lambda found: (-np.sort(strength[found]).sum(), min(graph.ids[i] for i in found))):
+        code, best_first = groups[group[0]], sorted(group, key=lambda item: (-strength[item], graph.ids[item]))
+        loci = {item: locus for item in best_first if (locus := graph.origins[item])}
+        shared = Counter(other for locus in loci.values() for other in taken.groups_at(locus))
+        repeated = {code, *(other for other, count in shared.items() if 2 * count >= len(group))}
+        for item, locus in loci.items():
+            if taken.groups_at(locus) & repeated:
                 groups[item] = -1
             else:
-                for bin in bins:
-                    kept[bin].append((locus, groups[item]))
+                taken.add(locus, code)
     return groups
 
 
-def _repeats(locus: Place, other: Place, in_same_group: bool) -> bool:
-    shared = min(locus.end, other.end) - max(locus.start, other.start)
-    return shared > (0 if in_same_group else SAME_WINDOW * max(locus.end - locus.start, other.end - other.start))
+class _Taken:
+    """The windows that stay, by stretch of BIN bases."""
+
+    def __init__(self) -> None:
+        self._bins: defaultdict[tuple[str, int], list[tuple[Place, int]]] = defaultdict(list)
+
+    def _around(self, locus: Place) -> list[list[tuple[Place, int]]]:
+        return [self._bins[locus.chrom, number] for number in range(locus.start // BIN, locus.end // BIN + 1)[:BIN]]
+
+    def add(self, locus: Place, group: int) -> None:
+        for windows in self._around(locus):
+            windows.append((locus, group))
+
+    def groups_at(self, locus: Place) -> set[int]:
+        near = (window for windows in self._around(locus) for window in windows)
+        return {group for other, group in near if other.start < locus.end and locus.start < other.end}

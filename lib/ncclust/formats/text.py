@@ -1,12 +1,12 @@
 """Opening users' text files."""
 
-import gzip
 import io
-import zlib
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from typing import IO, Any
+
+from isal import igzip, isal_zlib
 
 from ncclust.support.errors import InputError
 
@@ -19,8 +19,8 @@ def open_bytes(path: Path) -> Iterator[Any]:
     """The file's content, unpacked if it is gzip. Content decides, since Galaxy's paths have no extension."""
     with path.open("rb") as file:
         try:
-            yield gzip.GzipFile(fileobj=file) if file.peek(2).startswith(GZIP_MAGIC) else file
-        except (EOFError, zlib.error, gzip.BadGzipFile) as error:
+            yield igzip.IGzipFile(fileobj=file) if file.peek(2).startswith(GZIP_MAGIC) else file
+        except (EOFError, isal_zlib.error, igzip.BadGzipFile) as error:
             raise InputError(path, "the gzip data is cut short or damaged; copy or upload the file again") from error
 
 

@@ -1,8 +1,8 @@
 """Local alignment scores of one sequence of vectors against many.
 
 A position is WIDTH numbers: coordinates, then a bias, then a gap cost. Matching two positions scores the dot product of
-their coordinates plus both biases. A gap costs the gap costs of the match before it, and GAP_EXTENSION for each position
-after its first. The candidates are aligned side by side, one to a SIMD lane.
+their coordinates plus both biases. A gap costs the gap costs of the match before it, and GAP_EXTENSION for each
+position after its first. The candidates are aligned side by side, one to a SIMD lane.
 """
 
 import numpy as np

@@ -40,5 +40,9 @@ def rnascclust(
     neighbours = find_neighbours([encode_structures(folded, settings.fold.method)], listed, settings.fold.seed)
     clusters = find_clusters(neighbours.graph, settings.clustering)
     refined = refine_clusters(clusters, neighbours.graph, folded, settings.refinement, settings.clustering.candidates)
-    families = None if matches is None else family_shares(refined.clusters, best_matches(matches))
+    families = (
+        None
+        if matches is None
+        else family_shares(refined.clusters, best_matches(matches), settings.families.max_evalue)
+    )
     return RnascClustResult(folded, neighbours, refined, families)

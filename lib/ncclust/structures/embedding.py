@@ -10,7 +10,7 @@ from pathlib import Path
 
 import numpy as np
 
-from ncclust.kernel.aligned_space import Sequences
+from ncclust.kernel.aligned_space import Sequences, composition_handicaps
 from ncclust.kernel.features import Ragged
 from ncclust.kernel.rescoring import GAP_COST, WIDTH
 from ncclust.structures.columns import BASES, CHANNELS, CLOSES, FULL, OPENS
@@ -60,13 +60,15 @@ def column_inputs(profiles: Ragged) -> np.ndarray:
 
 def embed(profiles: Ragged, model: ColumnModel) -> Sequences:
     vectors, words = np.empty((len(profiles.values), WIDTH), np.float32), np.empty(len(profiles.values), np.int32)
+    chance, handicaps = float(model.chance), np.empty(len(profiles))
 
     def fill(span: tuple[int, int]) -> None:
         columns, part = slice(*profiles.offsets[list(span)]), profiles.span(*span)
         vectors[columns], words[columns] = model.vectors(column_inputs(part)), seed_words(part)
+        handicaps[slice(*span)] = composition_handicaps(Ragged(part.offsets, vectors[columns]), chance)
 
     thread_map(fill, spans(len(profiles), 64), "embedding columns")
-    return Sequences(Ragged(profiles.offsets, vectors), words, float(model.chance))
+    return Sequences(Ragged(profiles.offsets, vectors), words, chance, handicaps)
 
 
 def seed_words(profiles: Ragged) -> np.ndarray:

@@ -3,9 +3,10 @@
 import multiprocessing
 import os
 from collections.abc import Callable, Sequence
-from concurrent.futures import Executor, ProcessPoolExecutor, ThreadPoolExecutor
+from concurrent.futures import BrokenExecutor, Executor, ProcessPoolExecutor, ThreadPoolExecutor
 from typing import TypeVar
 
+from ncclust.support.errors import NcclustError
 from ncclust.support.progress import with_progress
 
 T = TypeVar("T")
@@ -48,5 +49,9 @@ def _map(start_pool: Callable[[], Executor], function: Callable[[T], R], items: 
     pool = start_pool()
     try:
         return list(with_progress(pool.map(function, items), doing, len(items)))
+    except BrokenExecutor as error:
+        raise NcclustError(
+            f"a worker was killed while {doing}; allow the job more memory, or use fewer --threads"
+        ) from error
     finally:
         pool.shutdown(cancel_futures=True)
