@@ -142,7 +142,8 @@ CLASSES: dict[str, tuple[Callable[[np.random.Generator], Made], float, float]] =
 
 def make_genome(loci: int, rng: np.random.Generator, contigs: int = 3, spread: float = 0.5) -> Genome:
     """About `loci` gene copies. `spread` is the deviation of the logarithms of the genes' levels."""
-    genes, owners = [], []
+    genes: list[Gene] = []
+    owners: list[int] = []
     for kind, (make, share, repeated) in CLASSES.items():
         wanted, number = len(owners) + round(share * loci), 0
         while len(owners) < wanted:

@@ -140,7 +140,7 @@ def _names(serials: np.ndarray) -> np.ndarray:
         (10_000 + spot // 800 % 16_000, 5),
         (10_000 + spot // 12_800_000, 5),
     )
-    columns = [np.tile(np.frombuffer(NAME_PREFIX, np.uint8), (len(spot), 1))]
+    columns: list[np.ndarray] = [np.tile(np.frombuffer(NAME_PREFIX, np.uint8), (len(spot), 1))]
     for (values, digits), after in zip(fields, b":::\0", strict=True):
         columns += [values[:, None] // 10 ** np.arange(digits)[::-1] % 10 + ord("0"), np.full((len(spot), 1), after)]
     return np.hstack(columns, dtype=np.uint8, casting="unsafe")

@@ -30,7 +30,8 @@ BAM_HEADER = b"BAM\1" + struct.pack("<iii", 0, 1, 5) + b"chr1\0" + struct.pack("
 GROUPS = b">cluster_1\tchr1\t10\t72\t-\t65.00\t2\t2\nchr1\t50\t72\tAC|90|2\t45\t-\t1\nchr1\t10\t32\tG|20|1\t20\t-\t2\n"
 GENES = [
     b"chr1\t0\t80\t1:miRNA:mir-1\t0\t-\n1\t5\t90\tx\ttRNA\t.\n",
-    b"##gff-version 3\nchr1\t.\tgene\t1\t80\t.\t-\t.\tID=g;biotype=snoRNA;Name=SNORD1\nchr1\t.\texon\t1\t80\t.\t-\t.\tParent=g\n",
+    b"##gff-version 3\nchr1\t.\tgene\t1\t80\t.\t-\t.\tID=g;biotype=snoRNA;Name=SNORD1\n"
+    b"chr1\t.\texon\t1\t80\t.\t-\t.\tParent=g\n",
     b'1\tsnRNA\texon\t1\t80\t.\t-\t.\tgene_id "g"; gene_type "snRNA"; level 2;\n',
 ]
 

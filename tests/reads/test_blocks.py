@@ -1,5 +1,6 @@
 import math
 import random
+from itertools import pairwise
 from statistics import pstdev
 
 import numpy as np
@@ -58,7 +59,7 @@ def test_agrees_with_the_slow_algorithm(seed, scale, merge, tsv, blocks_of):
     groups = blocks_of(path, "-distance", 500, "-scale", scale, "-merge", merge, "-minBlockHeight", 2)
     found = list(zip(groups.tags.start.tolist(), groups.tags.end.tolist(), groups.tags.height.tolist(), strict=True))
     bounds = groups.block_offsets()
-    assert [sorted(found[a:b]) for a, b in zip(bounds, bounds[1:], strict=False)] == slow_blocks(tags, scale, merge, 2)
+    assert [sorted(found[a:b]) for a, b in pairwise(bounds)] == slow_blocks(tags, scale, merge, 2)
 
 
 def test_both_print_formats(tsv, ncclust, tmp_path):
@@ -75,6 +76,11 @@ def test_both_print_formats(tsv, ncclust, tmp_path):
         "c 50 72 b|90|2 45.000000 - 1",
         "c 10 32 a|20|1 20.000000 - 2",
     ]
+
+
+def test_blockbusters_segemehl_input(tsv, blocks_of):
+    groups = blocks_of("-format", 2, tsv("in", "#descr", "M read|240 0 22 1 22 0 0 0 - 100 122 chr2 M22 4"))
+    assert (groups.places, groups.tags.label(0), groups.tags.height[0]) == ([("chr2", 100, 122, "-")], "read", 60)
 
 
 def test_the_gap_counts_from_the_furthest_end_and_the_last_group_has_a_limit(tsv, blocks_of):
@@ -106,6 +112,11 @@ def test_samples_are_pooled_by_tag(tsv, blocks_of, table, tmp_path):
     assert table(tmp_path / "counts") == [{"id": "locus_1", "one": "32", "two": "20"}]
     by_tag = [(row["sequence"], row["one"], row["two"]) for row in table(tmp_path / "tags")]
     assert by_tag == [("ACGT", "30", "0"), ("ACGA", "2.5", "20.25")]
+
+
+def test_samples_pool_across_spellings_of_a_contig(tsv, blocks_of):
+    groups = blocks_of(tsv("one", "chrM 0 20 AC 30 +"), tsv("two", "MT 0 20 AC 30 +"))
+    assert (groups.places, groups.heights().tolist()) == ([("chrM", 0, 20, "+")], [60])
 
 
 def test_numbered_tags_of_different_files_are_matched_by_rank(tsv, blocks_of):

@@ -166,6 +166,7 @@ def test_no_mapped_reads_is_a_valid_result(record, sam, tags_of):
         (b">r1\nACGT\n", "FASTA"),
         (b"r\t0\tchr1\t1\t0\t4M\t*\t0\t0\tACGT\t*\n", "line 1: no @SQ header"),
         (b"@SQ\tSN:chr1\tLN:9\nr\t0\tchr1\t1\t0\t4M\t*\n", "line 2: not a whole SAM record"),
+        (b"@SQ\tSN:c\tLN:9\nr\t0\tc\t9999999999\t0\t4M\t*\t0\t0\tACGT\t*\n", "line 2: the position"),
         (b"chr1\t1\t20\n", "six BED columns"),
         (b"chr1\t1\t20\tx\t1\t.\n", "strand"),
         (b"chr1\t1\t20\tx\t-1\t+\n", "score"),
@@ -207,3 +208,4 @@ def test_bed_with_a_line_a_read(tsv, tags_of, refusal, tmp_path):
     qualities = tsv("in", *(f"1 5 25 r{n} 255 +" for n in range(3)))
     assert "mapping qualities" in refusal("tags", qualities, "--out", tmp_path / "out")
     assert tags_of(qualities, "--read-counts", "one") == expected
+    assert len(tags_of(tsv("in", *(f"1 5 25 tag_{n}|60|1 60 +" for n in range(3))))) == 3

@@ -88,7 +88,11 @@ def _bed_feature(cells: list[str]) -> Gene:
 
 def _gff_feature(cells: list[str], parents: dict[str, tuple[str, str]]) -> Gene:
     chrom, source, feature, start, end, _, strand, _, text = [*cells, ""][:9]
-    extent = _extent(start, end, strand, 1)
+    extent, is_exon = _extent(start, end, strand, 1), feature.lower().endswith("exon")
+    # In most lines the first attribute names a gene or transcript that is known by now.
+    owner = text.partition(";")[0]
+    if owner in parents and (is_exon or (feature == "transcript" and owner.startswith("gene_id "))):
+        return Gene(unquote(chrom), *extent, *parents[owner], is_exon)
     if GFF3_ATTRIBUTE.match(text):
         attributes = {key.lower(): unquote(value.strip()) for key, value in GFF3_ATTRIBUTE.findall(text)}
     else:
@@ -97,8 +101,7 @@ def _gff_feature(cells: list[str], parents: dict[str, tuple[str, str]]) -> Gene:
     def first(keys: tuple[str, ...]) -> str:
         return next(filter(None, map(attributes.get, keys)), "")
 
-    is_exon = feature.lower().endswith("exon")
-    name, kind = parents.get(attributes.get("parent", "").partition(",")[0], ("", OTHER))
+    name, kind = parents.get("Parent=" + attributes.get("parent", "").partition(",")[0], ("", OTHER))
     if not (name and is_exon):
         name = name or first(NAME_KEYS) or first(ID_KEYS) or f"{chrom}:{start}-{end}"
         if kind == OTHER:
@@ -111,5 +114,7 @@ def _gff_feature(cells: list[str], parents: dict[str, tuple[str, str]]) -> Gene:
             elif not is_known_class(kind) and (is_exon or extent[1] - extent[0] > LONGEST_SMALL_GENE):
                 kind = OTHER
     if "id" in attributes and not is_exon:
-        parents[attributes["id"]] = name, kind
+        parents[f"Parent={attributes['id']}"] = name, kind
+    elif feature == "gene" and owner.startswith("gene_id "):
+        parents[owner] = name, kind
     return Gene(unquote(chrom), *extent, name, kind, is_exon)

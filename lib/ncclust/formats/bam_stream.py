@@ -19,6 +19,7 @@ SAM, BAM, CRAM = "SAM", "BAM", "CRAM"
 SAM_HEADERS = (b"@HD\t", b"@SQ\t", b"@RG\t", b"@PG\t", b"@CO\t")
 BATCH_BYTES = 2**20
 BATCH_RECORDS = 2**19
+LONGEST_CONTIG = 2**31 - 1
 DAMAGED = "the {} data is cut short or damaged; copy or upload the file again"
 
 Stream = tuple[list[str], Iterator[bytes]]
@@ -29,8 +30,8 @@ def mapping_format(path: Path) -> str | None:
         start = stream.read(4096).removeprefix(b"\xef\xbb\xbf").lstrip()
     if start.startswith((b"BAM\1", b"CRAM")):
         return BAM if start.startswith(b"BAM") else CRAM
-    cells = start.partition(b"\n")[0].split(b"\t")
-    is_record = len(cells) >= 11 and cells[5] not in (b"+", b"-", b".") and not start.startswith(b"#")
+    cells = (start.splitlines() or [b""])[0].split(b"\t")
+    is_record = len(cells) >= 11 and cells[1].isdigit() and cells[5] not in (b"+", b"-", b".")
     return SAM if is_record or start.startswith(SAM_HEADERS) else None
 
 
@@ -95,7 +96,7 @@ def _sam_records(path: Path) -> tuple[Any, Iterator[Any]]:
             lines = chain([(number, line)], lines)
             break
         if line.startswith("@SQ"):
-            contigs.update({cell[3:]: 2**31 - 1 for cell in line.split("\t") if cell.startswith("SN:")})
+            contigs.update({cell[3:]: LONGEST_CONTIG for cell in line.split("\t") if cell.startswith("SN:")})
     with _blaming(path, "the @SQ header lines are not valid SAM"):
         header = pysam.AlignmentHeader.from_references(list(contigs), list(contigs.values()))
 
@@ -106,9 +107,13 @@ def _sam_records(path: Path) -> tuple[Any, Iterator[Any]]:
                 problem = f"no @SQ header line names {cells[2][:40]!r}; keep the header, as samtools view -h does"
                 raise InputError(path, problem, number)
             try:
-                yield pysam.AlignedSegment.fromstring(line, header)
+                record = pysam.AlignedSegment.fromstring(line, header)
             except (ValueError, OverflowError) as error:
                 raise InputError(path, "not a whole SAM record; was the file cut short or edited?", number) from error
+            if max(record.reference_end or record.reference_start, record.next_reference_start) > LONGEST_CONTIG:
+                raise InputError(path, f"the position is over SAM's limit of {LONGEST_CONTIG:,}", number)
+            record.template_length = 0  # unused, and BAM has less room for it than SAM
+            yield record
 
     return header, records()
 

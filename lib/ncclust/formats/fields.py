@@ -57,7 +57,7 @@ class Fields:
     def numbers(self, column: int) -> np.ndarray:
         """NaN where the text is not a number."""
         values = plain_numbers(self.data, self.starts[column], self.ends[column])
-        for row in np.flatnonzero(np.isnan(values) & (self.ends[column] - self.starts[column] > 1)):
+        for row in np.flatnonzero(np.isnan(values) & (self.ends[column] - self.starts[column] > 1)).tolist():
             try:
                 values[row] = float(self.text(column, row))
             except ValueError:

@@ -1,5 +1,6 @@
 """One sample's tags, from SAM, BAM, CRAM or BED."""
 
+import re
 from dataclasses import replace
 from pathlib import Path
 
@@ -7,7 +8,7 @@ import numpy as np
 
 from ncclust.formats import bam_records as bam
 from ncclust.formats.bam_stream import DAMAGED, mapping_format, open_records
-from ncclust.formats.tag_bed import read_tag_bed
+from ncclust.formats.tag_bed import first_name, read_tag_bed
 from ncclust.kernel.features import offsets_of
 from ncclust.profiles.borrowing import with_borrowed_sequences
 from ncclust.profiles.counting import AUTO, NAME, ONE, ReadSettings, Records, UnclearCounts, count_reads
@@ -17,7 +18,8 @@ from ncclust.support.errors import InputError
 from ncclust.support.ledger import Ledger
 
 MOST_RECORDS = 2**31 - 1
-HIGHEST_MAPPING_QUALITY = 255
+BEST_MAPPING_QUALITIES = (37, 42, 44, 60, 255)  # of BWA, Bowtie 2, HISAT2, Bowtie and STAR
+SEQUENCER_NAME = re.compile(r"[SED]RR\d+\.\d+|(:\d+){3}")
 
 
 def read_sample(path: Path, settings: ReadSettings, genome: Path | None, ledger: Ledger) -> Tags:
@@ -28,7 +30,7 @@ def read_sample(path: Path, settings: ReadSettings, genome: Path | None, ledger:
         if kind := mapping_format(path):
             tags = _mapped_tags(path, kind, settings.read_counts, genome, ledger)
         else:
-            tags = _bed_tags(read_tag_bed(path), settings.read_counts, ledger)
+            tags = _bed_tags(path, settings.read_counts, ledger)
     except UnclearCounts as error:
         raise InputError(path, str(error)) from error
     return tags.on_other_strand() if settings.reverse_stranded else tags
@@ -98,11 +100,12 @@ def _with_room(array: np.ndarray, size: int) -> np.ndarray:
     return array
 
 
-def _bed_tags(lines: Tags, choice: str, ledger: Ledger) -> Tags:
+def _bed_tags(path: Path, choice: str, ledger: Ledger) -> Tags:
+    lines = read_tag_bed(path)
     ledger.read["records"] += len(lines)
     if choice == NAME:
         raise UnclearCounts("--read-counts name is for SAM, BAM and CRAM; in a BED file the score is the count")
-    if choice == AUTO and _has_mapping_qualities(lines):
+    if choice == AUTO and _has_mapping_qualities(lines, first_name(path)):
         raise UnclearCounts(
             "the scores look like mapping qualities, as bedtools bamtobed writes them, and not like read counts; "
             "give --read-counts one to count each line once, or --read-counts score"
@@ -110,21 +113,26 @@ def _bed_tags(lines: Tags, choice: str, ledger: Ledger) -> Tags:
     if choice == ONE or (choice == AUTO and not lines.height.any()):
         lines = _one_read_each(lines)
     is_long, is_empty = lines.end - lines.start > LONGEST_TAG, lines.height == 0
-    ledger.discard("records", bam.TOO_LONG, np.count_nonzero(is_long))
-    ledger.discard("records", "a score of 0", np.count_nonzero(is_empty & ~is_long))
+    ledger.discard("records", bam.TOO_LONG, int(is_long.sum()))
+    ledger.discard("records", "a score of 0", int((is_empty & ~is_long).sum()))
     tags = lines.take(~(is_long | is_empty))
     ledger.used["records"] += len(tags)
     ledger.notes["mapped reads"] += round(tags.height.sum())
     return tags
 
 
-def _has_mapping_qualities(lines: Tags) -> bool:
-    """Among many counts the smallest is the commonest. Among mapping qualities it is the greatest."""
+def _has_mapping_qualities(lines: Tags, name: str) -> bool:
+    """Among counts, the greatest is seldom the commonest; and tags do not keep the sequencer's names."""
     scores = lines.height
-    if not 1 < scores.max(initial=0) <= HIGHEST_MAPPING_QUALITY or (scores % 1).any() or lines.has_sequences():
+    if (
+        "|" in name
+        or scores.max(initial=0) not in BEST_MAPPING_QUALITIES
+        or (scores % 1).any()
+        or lines.has_sequences()
+    ):
         return False
-    is_usual = scores.max() in (37, 42, 44, 60, 255) and np.bincount(scores.astype(np.int64)).argmax() == scores.max()
-    return is_usual and len(np.unique(lines.place_keys())) < len(lines)
+    is_suspect = SEQUENCER_NAME.search(name) or np.bincount(scores.astype(np.int64)).argmax() == scores.max()
+    return bool(is_suspect) and len(np.unique(lines.place_keys())) < len(lines)
 
 
 def _one_read_each(lines: Tags) -> Tags:

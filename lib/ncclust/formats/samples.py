@@ -12,6 +12,7 @@ from ncclust.formats.tables import Row, read_keyed_table
 from ncclust.profiles.comparison import Design
 from ncclust.support.errors import InputError, UsageError
 from ncclust.support.ledger import Ledger
+from ncclust.support.progress import say
 
 EXTENSIONS = re.compile(r"(?<=.)(\.tags)?\.(bed|bam|sam|cram)(\.gz)?$", re.IGNORECASE)
 BATCH_COLUMNS = ("batch", "pair")
@@ -67,6 +68,9 @@ def read_design(path: Path, samples: Sequence[str], contrast: Contrast, ledger: 
             raise InputError(path, f"the group {name!r} has one sample; each needs two, to show how replicates vary")
     if not design.is_testable(np.ones(len(used), np.bool_)):
         raise InputError(path, f"the groups cannot be told from the {batch} column; a {batch} must span both groups")
+    for (index, row), size in zip(used.items(), np.bincount(batches)[batches], strict=True):
+        if size == 1:
+            say(f"warning: {samples[index]} is alone in the {batch} {row[batch]!r}, so it adds nothing to the tests")
     return design
 
 

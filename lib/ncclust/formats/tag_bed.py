@@ -1,6 +1,6 @@
 """Tags BED: chrom, start, end, `SEQUENCE|reads|mappings`, reads / mappings, strand. Any other name is taken too."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from pathlib import Path
 
@@ -12,6 +12,7 @@ from ncclust.profiles.pooling import joined
 from ncclust.profiles.tags import BASES, HEIGHT_DECIMALS, LAST_POSITION, Tags
 
 CHROM, START, END, NAME, SCORE, STRAND = range(6)
+SEGEMEHL_COLUMNS, SEGEMEHL_WIDTH = [12, 10, 11, 1, 14, 9], 15
 LARGEST_COUNT = 10**12
 AS_DNA = bytes.maketrans(b"acgtunU", b"ACGTTNT")
 OTHER_FORMATS = {
@@ -22,20 +23,36 @@ OTHER_FORMATS = {
 
 def read_tag_bed(path: Path) -> Tags:
     """The lines as they stand, unsorted. A score of `.` counts as 0."""
-    parts = []
+    first = next(filter(len, read_fields(path, SEGEMEHL_WIDTH)), None)
+    if first and first.text(SEGEMEHL_COLUMNS[STRAND], 0) in ("+", "-") and first.text(STRAND, 0) not in ("+", "-"):
+        return tags_of([_segemehl_tags(fields) for fields in read_fields(path, SEGEMEHL_WIDTH)])
+    return tags_of([parse_tags(fields) for fields in _tag_lines(path)])
+
+
+def _segemehl_tags(fields: Fields) -> Tags:
+    """blockbuster's other input: names are `id|reads`, and the mappings stand in place of a score."""
+    fields = replace(fields, starts=fields.starts[SEGEMEHL_COLUMNS], ends=fields.ends[SEGEMEHL_COLUMNS])
+    mappings = np.maximum(fields.whole_numbers(SCORE, "the number of mappings", LARGEST_COUNT), 1)
+    reads = np.nan_to_num(_last_number(fields.data, fields.starts[NAME], fields.ends[NAME])[0], nan=1)
+    height = (reads / mappings).round(HEIGHT_DECIMALS)
+    return replace(parse_tags(fields), height=height, reads=reads.astype(np.int64), mappings=mappings)
+
+
+def first_name(path: Path) -> str:
+    return next((fields.text(NAME, 0) for fields in _tag_lines(path) if len(fields)), "")
+
+
+def _tag_lines(path: Path) -> Iterator[Fields]:
     for fields in read_fields(path, 6):
-        fields = without_track_lines(fields)
+        firsts, which = fields.distinct(CHROM)
+        is_header = np.array([text.split(" ")[0] in ("track", "browser") for text in firsts], np.bool_)[which]
+        if len(fields) and fields.lines[0] == 1:
+            is_header[0] |= fields.text(START, 0).lower().endswith("start")
+        fields = fields.take(~is_header) if is_header.any() else fields
         for symbol, problem in OTHER_FORMATS.items():
             fields.require(~fields.begins_with(CHROM, symbol) | (fields.widths >= 6), problem)
         fields.require(fields.widths >= 6, "tags need six BED columns: chrom, start, end, name, score and strand")
-        parts.append(parse_tags(fields))
-    return tags_of(parts)
-
-
-def without_track_lines(fields: Fields) -> Fields:
-    firsts, which = fields.distinct(CHROM)
-    is_header = np.array([text.split(" ")[0] in ("track", "browser") for text in firsts], np.bool_)
-    return fields.take(~is_header[which]) if is_header.any() else fields
+        yield fields
 
 
 def tags_of(parts: Sequence[Tags]) -> Tags:

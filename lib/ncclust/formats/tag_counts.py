@@ -56,7 +56,9 @@ def read_tag_counts(path: Path, groups: BlockGroups) -> tuple[list[str], csr_arr
         agree = (locus == group[rows]) & (start == groups.tags.start[rows]) & (end == groups.tags.end[rows])
         fields.require(agree, f"the block groups have another tag here; {REMEDY}")
         heights = np.array([fields.numbers(column) for column in range(len(LEADING), width)]).T
-        fields.require(((heights >= 0) & (heights <= LARGEST_COUNT)).all(axis=1), "a cell is not a number of reads")
+        fields.require(
+            (heights.min(axis=1) >= 0) & (heights.max(axis=1) <= LARGEST_COUNT), "a cell is not a number of reads"
+        )
         parts.append(csr_array(heights))
         done += len(fields)
     if done < len(group):

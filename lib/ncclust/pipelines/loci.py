@@ -1,7 +1,7 @@
 """From files of reads to labelled loci: what `tags`, `blocks`, `annotate` and `sequences` do, in memory."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 import numpy as np
@@ -21,6 +21,7 @@ from ncclust.profiles.dominant import LONGEST_TAIL, dominant_reads
 from ncclust.profiles.groups import BlockGroups
 from ncclust.profiles.labels import Gene, LabelSettings, antisense_share, best_genes, find_overlaps
 from ncclust.profiles.pooling import pooled
+from ncclust.profiles.tags import Tags
 from ncclust.support.errors import InputError
 from ncclust.support.ledger import Ledger
 from ncclust.support.parallel import thread_map
@@ -35,7 +36,7 @@ class Libraries:
     paths: Sequence[Path]
     names: Sequence[str] = ()  # in place of the files' names
     genome: Path | None = None  # for CRAM
-    settings: ReadSettings = ReadSettings()  # noqa: RUF009
+    settings: ReadSettings = field(default_factory=ReadSettings)
 
 
 @dataclass(frozen=True)
@@ -73,10 +74,22 @@ def call_loci(libraries: Libraries, settings: BlockSettings, ledger: Ledger) -> 
         ledger.used.update(part.used)
         ledger.notes.update(part.notes)
         ledger.reasons["records"].update(part.reasons["records"])
-    tags, heights = pooled(samples)
+    tags, heights = pooled(_spelled_alike(samples))
     del samples
     groups, rows = find_blocks(tags, settings, ledger)
     return Called(groups, names, heights[rows])
+
+
+def _spelled_alike(samples: list[Tags]) -> list[Tags]:
+    """A contig has the name that the first sample to have it gave it, so that chr1 and 1 pool."""
+    known: set[str] = set()
+    renamed = []
+    for tags in samples:
+        own = set(tags.contigs)
+        names = matching_contigs(own - known, known - own)
+        renamed.append(replace(tags, contigs=[names.get(name, name) for name in tags.contigs]))
+        known.update(renamed[-1].contigs)
+    return renamed
 
 
 def read_annotation(genes: Sequence[Path], rejected: Sequence[Path], settings: LabelSettings) -> Annotation:
@@ -93,7 +106,7 @@ def label_loci(
     is_rejected[find_overlaps(groups, _on_our_contigs(groups, annotation.rejected)).locus] = True
     is_rejected &= np.array([gene is None or gene.kind == OTHER for gene in genes], np.bool_)
     ledger.read["block groups"] = ledger.read["block groups"] or len(groups)
-    ledger.used["block groups"] = np.count_nonzero(~is_rejected)
+    ledger.used["block groups"] = int((~is_rejected).sum())
     for group in np.flatnonzero(is_rejected):
         ledger.drop("block groups", groups.ids[group], "overlaps the reject list")
 

@@ -61,7 +61,7 @@ def find_blocks(tags: Tags, settings: BlockSettings, ledger: Ledger) -> tuple[Bl
 
     sizes = np.bincount(group[kept], minlength=len(places))
     ledger.read["block groups"] += len(places)
-    ledger.used["block groups"] += np.count_nonzero(sizes)
+    ledger.used["block groups"] += int((sizes > 0).sum())
     for empty in np.flatnonzero(sizes == 0):
         ledger.drop("block groups", "{}:{}-{}({})".format(*places[empty]), "no block as high as --min-block-height")
     places = [place for place, size in zip(places, sizes, strict=True) if size]
@@ -87,7 +87,7 @@ def _expressed_groups(
     bounds = np.append(np.flatnonzero(opens), len(rows))
     sizes, is_high = np.diff(bounds), np.bincount(np.cumsum(opens) - 1, heights) > settings.min_cluster_height
     ledger.discard("tags", "in a group no higher than --min-cluster-height", int(sizes[~is_high].sum()))
-    ledger.notes["groups no higher than --min-cluster-height"] += np.count_nonzero(~is_high)
+    ledger.notes["groups no higher than --min-cluster-height"] += int((~is_high).sum())
     return rows[ranges(bounds[:-1][is_high], bounds[1:][is_high])], offsets_of(sizes[is_high])
 
 

@@ -29,13 +29,13 @@ BIOTYPES = _patterns(
 NAMES = _patterns(
     {
         OTHER: r"scarna|cajal|host gene|^mir\w+hg\b",
-        "snoRNA_CD": r"snord|\bc/d\b|\bcd[-_ ]box|snorna:(me|u(3|14)\b)|^(sno)?u(3|8|13|14)\b|^h?m?bii-",
-        "snoRNA_HACA": r"snora|\bh/?aca\b|snorna:psi|^(sno)?aca\d",
+        "snoRNA_CD": r"snord|\bc/d\b|\bcd[-_ ]box|snorna:(me|or-cd|u(3|14)\b)|^(sno)?u(3|8|13|14)\b|^h?m?bii-",
+        "snoRNA_HACA": r"snora|\bh/?aca\b|snorna:(psi|or-aca)|^(sno)?aca\d",
         "miRNA": r"^([a-z]{3,4}-)?(mir(?![a-z])|(mir)?let-?7|lin-4\b|bantam)|microrna",
         "tRNA": r"(?<![a-z])trna|^tr[a-z]-[acgt]{3}|^mt-t[a-z]\d?\b",
         "Y_RNA": r"^(rny\d|hy\d|y[-_ ]?rna)",
-        "rRNA": r"(?<![a-z])rrna|^rna?(5|5-8|18|28|45)s|^mt-rnr",
-        "snRNA": r"^(rnv?u\d|u(1|2|4|5|6|7|11|12)(atac)?\b|snrna)",
+        "rRNA": r"(?<![a-z])s?rrna|^(rna?)?(5|5[-._]8|18|28|45)s|^mt-rnr",
+        "snRNA": r"^(rnv?u(1|2|4|5|6|7|11|12)(?!\d)|u(1|2|4|5|6|7|11|12)(atac)?\b|snrna)",
     }
 )
 # Words that name no class of small RNA. After the first set, the gene's name may still tell one.

@@ -192,7 +192,7 @@ def _count_names(
             seen[slot, 0] = -1
         for position in range(bounds[sequence], bounds[sequence + 1]):
             record = order[position]
-            slot = np.int64(name[record]) & mask
+            slot = int(np.int64(name[record])) & mask
             while seen[slot, 0] >= 0 and name[seen[slot, 0]] != name[record]:
                 slot = (slot + 1) & mask
             if seen[slot, 0] < 0:

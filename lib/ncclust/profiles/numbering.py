@@ -12,8 +12,7 @@ from ncclust.support.compiled import compiled
 VACANT = -1
 
 
-@intrinsic
-def word_at(typing_context: Any, data: Any, position: Any) -> Any:
+def _word_at(typing_context: Any, data: Any, position: Any) -> Any:
     """The four bytes at any position of a byte array, in one load. BAM is little-endian, as our machines are."""
 
     def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
@@ -22,6 +21,9 @@ def word_at(typing_context: Any, data: Any, position: Any) -> Any:
         return builder.sext(word, ir.IntType(64))
 
     return types.int64(data, types.int64), generate
+
+
+word_at: Any = intrinsic(_word_at)
 
 
 @compiled

@@ -72,7 +72,7 @@ def _matched_by_rank(tags: Tags, sample: np.ndarray) -> tuple[np.ndarray, np.nda
 
 
 @compiled
-def _compare(text: np.ndarray, left: int, left_end: int, right: int, right_end: int) -> int:
+def _compare(text: np.ndarray, left: int, left_end: int, right: int, right_end: int) -> int | np.int64:
     """Orders labels as `sort` orders the lines, where a bar follows each label: a prefix comes last."""
     while left < left_end and right < right_end:
         if text[left] != text[right]:

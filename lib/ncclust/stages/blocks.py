@@ -29,6 +29,7 @@ def add_arguments(parser: ArgumentParser) -> None:
         default=2,
         help="1: a line for each block; 2: a line for each tag, which the later stages need (default: %(default)s)",
     )
+    parser.add_argument("-format", choices="12", help="blockbuster's flag, for old scripts; a file's content decides")
     parser.add_argument("--counts", type=Path, metavar="FILE", help="write whole reads by locus and sample")
     parser.add_argument("--tag-counts", type=Path, metavar="FILE", help="write reads by tag and sample, for compare")
     add_genome(parser, "the reference of CRAM files")
