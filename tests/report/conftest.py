@@ -80,6 +80,7 @@ def report(ncclust, read_page, tmp_path):
         markdown = (out / "page.md").read_text(encoding="utf-8")
         # Galaxy's client uses markdown-it with its default preset.
         galaxy = Page(MarkdownIt("js-default").render(markdown))
+        galaxy.rows = [row[::2] for row in galaxy.rows]  # the other columns are blank spacers
         return SimpleNamespace(html=read_page(out / "page.html"), markdown=markdown, galaxy=galaxy, folder=out)
 
     return run

@@ -35,3 +35,12 @@ def test_blockclust_without_a_locus_says_why(ncclust, read_page, table, tmp_path
     for text in (read_page(tmp_path / "report.html").text, (tmp_path / "report.md").read_text()):
         assert re.search("No loci were left.* 1 of 1 for this reason: .*--min-cluster-height", text)
     assert [(row["Sample"], row["Reads in loci"]) for row in table(tmp_path / "samples_mqc.tsv")] == [("few", "0")]
+
+
+def test_rnascclust_draws_its_clusters_and_names_their_families(ncclust, read_page, test_data, tmp_path):
+    known = "--references", test_data / "seeds.sto"
+    ncclust("rnascclust", test_data / "alignments.maf", *known, "--out", tmp_path)
+    page = read_page(tmp_path / "report.html")
+    assert sorted(re.findall(r"Cluster \d: 6 RNAs, all (\w+)", page.text)) == ["cloverleaf", "long_hairpin"]
+    assert len(page.images) == 4 and "12 of 13 alignments" in page.text
+    assert page.row("species1.chr1:1000-1073(+)")[1] == "chr1:1001-1073 (+)"

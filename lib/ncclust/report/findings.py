@@ -15,6 +15,7 @@ from ncclust.formats.loci import Loci
 from ncclust.kernel.features import PROFILES
 from ncclust.kernel.graph import NeighbourGraph
 from ncclust.profiles.groups import BlockGroups
+from ncclust.profiles.models import UNKNOWN
 from ncclust.report.colours import palette
 from ncclust.report.content import counted
 from ncclust.report.locus_tables import text_of
@@ -23,7 +24,6 @@ from ncclust.structures.folded import Folded
 from ncclust.support.ledger import Ledger
 
 ANNOTATED, PREDICTED, FAMILY = "Annotated", "Predicted", "Known family"
-NO_CLASS = ("", "unknown")
 
 
 @dataclass(frozen=True)
@@ -103,7 +103,7 @@ class Findings:
     def classes(self) -> dict[str, list[str]]:
         """The ways in which the items have been classed, by their titles; the most trusted first."""
         columns = {ANNOTATED: self.locus_column("class"), PREDICTED: self.locus_column("prediction")}
-        named = {title: ["" if name in NO_CLASS else name for name in names] for title, names in columns.items()}
+        named = {title: ["" if name == UNKNOWN else name for name in names] for title, names in columns.items()}
         return {title: names for title, names in named.items() if any(names)}
 
     @cached_property

@@ -6,6 +6,7 @@ from collections.abc import Callable, Sequence
 
 from ncclust.formats.loci import Loci
 from ncclust.formats.tables import cell
+from ncclust.profiles.models import UNKNOWN
 from ncclust.report.content import LISTED_ROWS, Table, place_words, table_of
 
 Style = Callable[[str], str | int]
@@ -64,4 +65,7 @@ def locus_table(loci: Loci, rows: Sequence[int], columns: Columns) -> Table:
         }
         for row in rows[:LISTED_ROWS]
     ]
+    for line in cells:
+        if line.get("Predicted") == UNKNOWN:
+            line["Probability"] = ""  # it is that of the likeliest class, which is not named
     return table_of(cells, total=len(rows))

@@ -53,11 +53,13 @@ def _element(element: Element, rows: int) -> str:
 
 
 def _table(table: Table, rows: int) -> str:
-    def line(cells: Iterable[str | int]) -> str:
-        return f"| {' | '.join(map(_text, cells))} |"
+    """Galaxy gives tables no padding, so blank columns keep the cells apart."""
 
-    rule = "".join("|-:" if numeric else "|-" for numeric in table.numeric_columns()) + "|"
+    def line(cells: Iterable[str], gap: str) -> str:
+        return "|" + f" |{gap}|".join(cells) + " |"
+
+    header = line(map(_text, table.header), "&emsp;")
+    rule = line(("-:" if numeric else "-" for numeric in table.numeric_columns()), "-")
+    lines = [header, rule, *(line(map(_text, row), "") for row in table.rows[:rows])]
     rest = table.unlisted + len(table.rows[rows:])
-    return "\n".join([line(table.header), rule, *map(line, table.rows[:rows])]) + (
-        f"\n\n… and {rest:,} more." * (rest > 0)
-    )
+    return "\n".join(lines) + "\n\n" + (f"… and {rest:,} more." if rest else "&nbsp;")

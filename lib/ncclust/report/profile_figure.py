@@ -49,7 +49,7 @@ def draw_profiles(groups: BlockGroups, genes: list[Gene], lengths: np.ndarray, u
     low, high = low - margin, high + margin
     first, last = (np.clip(ends - loci.spread(origin), low, high) - low for ends in (start, end))
     edges, bottom = np.linspace(LEFT, RIGHT, high - low + 1), TOP + ROW * max(len(groups), 3)
-    canvas, outlines, fills, gene_lines = Canvas(bottom + 42), [], [], []
+    canvas, outlines, fills, gene_lines = Canvas(bottom + 52), [], [], []
     for row, (gene, reads) in enumerate(zip(genes, groups.heights(), strict=True)):
         tags, floor = slice(*groups.offsets[row : row + 2]), TOP + ROW * (row + 1) - 8
         layers = _coverage(first[tags], last[tags], groups.block[tags], groups.tags.height[tags], high - low)

@@ -27,7 +27,7 @@ FIVE_PRIME = Trait("ragged 5' ends", "exact 5' ends", "{:.0%} at one base", 0.1)
 THREE_PRIME = Trait("ragged 3' ends", "exact 3' ends", "{:.0%} at one base", 0.15)
 EXTENT = Trait("short loci", "long loci", "{:.0f} nt", 15)
 BLOCKS = Trait("few blocks", "many blocks", "{:.0f}", 2)
-DOMINANCE = Trait("its reads spread over blocks", "one dominant block", "{:.0%} in the main block", 0.12)
+DOMINANCE = Trait("reads spread over several blocks", "one dominant block", "{:.0%} in the main block", 0.12)
 SIDE = Trait("its main block near the 5' end", "its main block near the 3' end", "{:.0%} of the way along", 0.2)
 SHARING = Trait("reads that map only here", "reads that map to several places", "{:.0%} multi-mapped", 0.7)
 
