@@ -1,4 +1,4 @@
-"""Speed and memory, each as a ratio to a baseline in the same run. Needs samtools and mcl; run it on an idle machine."""
+"""Speed and memory, as ratios to baselines in the same run. Needs samtools and mcl; run it on an idle machine."""
 
 import argparse
 import os

@@ -59,7 +59,7 @@ def read_set(data: Path, name: str, single: bool = False) -> LabelledSet:
 
 
 def held_out(items: LabelledSet, models: list[ColumnModel], settings: LinkageSettings) -> list[float | None]:
-    """The whole set is clustered with each model, and an item counts in the run of the model that never saw its clan."""
+    """Each model clusters the whole set, and an item counts in the run of the model that never saw its clan."""
     size, truth = len(items.families), np.unique(items.families, return_inverse=True)[1]
     family_size, cluster_size, shared, right = np.bincount(truth)[truth], np.zeros(size), np.zeros(size), np.zeros(size)
     for fold, model in enumerate(models):

@@ -1,6 +1,6 @@
 """Fit the column model of the sensitive RNAscClust method, to Rfam 14.2 seeds (CC0, curated by the Rfam team).
 
-Each step aligns examples of some families all against all, and against shuffled and skewed decoys, and moves the model so
+Each step aligns examples of some families to each other, and to shuffled and skewed decoys, and moves the model so
 that the alignment score less log(length x length) tells relatives from the rest by logistic loss.
 """
 
