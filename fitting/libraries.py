@@ -13,13 +13,13 @@ from ncclust.formats.annotation import read_genes
 from ncclust.formats.tag_bed import read_tag_bed
 from ncclust.pipelines.training import labelled_library
 from ncclust.profiles.blocks import BlockSettings, find_blocks
-from ncclust.profiles.labels import LabelSettings, best_labels, find_overlaps
+from ncclust.profiles.labels import LabelSettings, best_genes, find_overlaps
 from ncclust.profiles.pooling import pooled
 from ncclust.profiles.training import Library
 from ncclust.support.ledger import Ledger
 
 # The two fly data sets come from one laboratory, and count as one study.
-STUDIES = {
+STUDIES: dict[str, dict[str, tuple[str, ...]]] = {
     "amygdala": {"hsa_amygdala_hg19": ("pool_cc", "pool_pc", "pool_pt", "pool_ct")},
     "pigment": {"hsa_pigment_tx": ("pool", "SRR038852", "SRR038857", "SRR038860")},
     "hela": {"hsa_SRP028959_tx": ("SRR954957", "SRR954958", "SRR954959")},
@@ -35,8 +35,8 @@ def tag_files(data: Path, study: str) -> dict[str, Path]:
 def read_library(path: Path, settings: BlockSettings) -> Library:
     groups, _ = find_blocks(pooled([read_tag_bed(path)])[0], settings, Ledger())
     genes = read_genes(path.with_name("annotation.bed"))
-    labels = best_labels(groups, genes, find_overlaps(groups, genes), LabelSettings.min_overlap)
-    return labelled_library(groups, labels.classes, Ledger())
+    found = best_genes(groups, genes, find_overlaps(groups, genes), LabelSettings.min_overlap)
+    return labelled_library(groups, [gene.kind if gene else "" for gene in found], Ledger())
 
 
 def read_study(data: Path, study: str) -> list[Library]:

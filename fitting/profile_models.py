@@ -16,23 +16,29 @@ from fitting.textbook import textbook_examples
 from ncclust.formats.models import SHIPPED, write_model
 from ncclust.pipelines.training import ClassScore, TrainSettings, class_scores, fit_model
 from ncclust.profiles.models import Model
-from ncclust.profiles.training import Library, fit_sensitive
+from ncclust.profiles.training import Examples, Library, fit_sensitive
 from ncclust.profiles.validation import validated
 from ncclust.support.settings import DEFAULT_SEED, METHODS, SENSITIVE
 
-TEXTBOOK_LOCI = 12_000
+TEXTBOOK_LOCI = 24_000
 _textbook = functools.cache(lambda: textbook_examples(TEXTBOOK_LOCI, np.random.default_rng(DEFAULT_SEED)))
 
 
-def fit_studies(studies: Mapping[str, list[Library]], method: str) -> tuple[Model, list[ClassScore]]:
-    def fit(libraries: list[Library]) -> Model:
-        if method == SENSITIVE:
-            return fit_sensitive(libraries, DEFAULT_SEED, _textbook())
+def fit_uncalibrated(libraries: list[Library], method: str, without: str = "") -> Model:
+    """`without` names a class to leave out, to test how a new class would fare."""
+    libraries = [library.take(np.flatnonzero(library.classes != without)) for library in libraries]
+    if method != SENSITIVE:
         return fit_model(libraries, TrainSettings(method))
+    simulated = _textbook()
+    kept = np.flatnonzero(simulated.classes != without)
+    return fit_sensitive(libraries, DEFAULT_SEED, Examples(simulated.piles.take(kept), simulated.classes[kept]))
 
+
+def fit_studies(studies: Mapping[str, list[Library]], method: str) -> tuple[Model, list[ClassScore]]:
     libraries = [library for study in studies.values() for library in study]
     sizes = [sum(len(library.groups) for library in study) for study in studies.values()]
-    model, calls = validated(libraries, np.repeat(np.arange(len(studies)), sizes), fit)
+    folds = np.repeat(np.arange(len(studies)), sizes)
+    model, calls = validated(libraries, folds, lambda chosen: fit_uncalibrated(chosen, method))
     return model, class_scores(libraries, calls)
 
 

@@ -5,6 +5,7 @@ model also knows what those libraries happen to lack: plant hairpins, whole rRNA
 """
 
 from collections.abc import Callable
+from functools import partial
 from typing import NamedTuple
 
 import numpy as np
@@ -14,6 +15,7 @@ from ncclust.profiles.piles import piled
 from ncclust.profiles.training import Examples
 
 DRAWS = 160
+SHORTEST_READ = 15
 
 
 class Fragment(NamedTuple):
@@ -44,8 +46,8 @@ def _decay(random: Generator, size: int, count: int, weight: float) -> list[Frag
     lengths = np.clip(random.normal(typical, 4, count), 16, size)
     starts = random.random(count) * (size - lengths)
     return [
-        Fragment(start, start + length, *random.uniform(0.3, 3, 2), _level(random, weight / count, 1.2))
-        for start, length in zip(starts, lengths, strict=True)
+        Fragment(start, start + length, spreads[0], spreads[1], _level(random, weight / count, 1.2))
+        for start, length, spreads in zip(starts, lengths, random.uniform(0.3, 3, (count, 2)), strict=True)
     ]
 
 
@@ -53,9 +55,8 @@ def _dicer_product(random: Generator, start: int, length: int, weight: float, fr
     return Fragment(start, start + length, random.uniform(0.08, 0.5), random.uniform(0.15, fray), weight)
 
 
-def mirna(random: Generator) -> list[Fragment]:
+def mirna(random: Generator, plant: bool) -> list[Fragment]:
     """Plant hairpins are longer and more varied, and methylation keeps the 3' ends of their 21-mers exact."""
-    plant = random.random() < 0.45
     sizes = [0.12, 0.7, 0.12, 0.01, 0.05] if plant else [0.03, 0.14, 0.55, 0.24, 0.04]
     first, second = random.choice(np.arange(20, 25), 2, p=sizes)
     loop = int(random.lognormal(3.7, 0.5) if plant else random.lognormal(2.8, 0.25))
@@ -81,7 +82,7 @@ def mirna(random: Generator) -> list[Fragment]:
 def trna(random: Generator) -> list[Fragment]:
     """On a genome the CCA does not map, and the precursor's trailer does."""
     on_genome = random.random() < 0.6
-    body = random.integers(71, 75) if random.random() < 0.8 else random.integers(81, 86)
+    body = int(random.integers(71, 75) if random.random() < 0.8 else random.integers(81, 86))
     tail = 0 if on_genome and random.random() < 0.6 else 3
     size = body + tail
     fragments = [
@@ -110,7 +111,7 @@ def cd_box(random: Generator) -> list[Fragment]:
 
 def haca_box(random: Generator) -> list[Fragment]:
     """Either of the two hairpins may be diced."""
-    size = random.integers(120, 150)
+    size = int(random.integers(120, 150))
     return [
         _from_five_prime(random, (19, 30), _level(random, 0.4)),
         _to_three_prime(random, size, (19, 28), _level(random, 1)),
@@ -120,7 +121,7 @@ def haca_box(random: Generator) -> list[Fragment]:
 
 def rrna(random: Generator) -> list[Fragment]:
     """5S, 5.8S, or a stretch of a large subunit."""
-    size = random.choice([120, 120, 158, random.integers(200, 1500)])
+    size = random.choice([120, 120, 158, int(random.integers(200, 1500))])
     return [
         _from_five_prime(random, (18, 42), _level(random, 0.5)),
         _to_three_prime(random, size, (18, 42), _level(random, 0.5)),
@@ -135,8 +136,8 @@ def snrna(random: Generator) -> list[Fragment]:
 
 
 def y_rna(random: Generator) -> list[Fragment]:
-    """Ro protects the stem that joins the two ends."""
-    size = random.choice([83, 94, 101, 112]) + random.integers(-2, 3)
+    """Ro protects the stem that joins the two ends, but not the tail behind it."""
+    size = random.choice([83, 94, 101, 112]) - random.integers(0, 16)
     return [
         _from_five_prime(random, (26, 33), _level(random, 1.5)),
         _to_three_prime(random, size, (22, 32), _level(random, 0.5)),
@@ -145,36 +146,40 @@ def y_rna(random: Generator) -> list[Fragment]:
 
 
 class Kind(NamedTuple):
+    name: str
     fragments: Callable[[Generator], list[Fragment]]
     copies: float  # the typical number of places that its reads map to
     share: float
 
 
-CLASSES = {
-    "miRNA": Kind(mirna, 1, 0.27),
-    "tRNA": Kind(trna, 6, 0.27),
-    "snoRNA_CD": Kind(cd_box, 1, 0.2),
-    "snoRNA_HACA": Kind(haca_box, 1, 0.05),
-    "rRNA": Kind(rrna, 8, 0.1),
-    "snRNA": Kind(snrna, 5, 0.05),
-    "Y_RNA": Kind(y_rna, 6, 0.06),
-}
+KINDS = (
+    Kind("miRNA", partial(mirna, plant=False), 0.8, 0.14),
+    Kind("miRNA", partial(mirna, plant=True), 1.8, 0.13),
+    Kind("tRNA", trna, 8, 0.27),
+    Kind("snoRNA_CD", cd_box, 0.9, 0.17),
+    Kind("snoRNA_CD", cd_box, 10, 0.03),  # tandem arrays
+    Kind("snoRNA_HACA", haca_box, 0.8, 0.05),
+    Kind("rRNA", rrna, 8, 0.1),
+    Kind("snRNA", snrna, 7, 0.05),
+    Kind("Y_RNA", y_rna, 22, 0.06),
+)
 
 
 def textbook_examples(count: int, random: Generator) -> Examples:
-    classes = random.choice(list(CLASSES), count, p=[kind.share for kind in CLASSES.values()])
-    rows = [_locus(number, name, random) for number, name in enumerate(classes)]
-    return Examples(piled(*map(np.concatenate, zip(*rows, strict=True))), classes)
+    kinds = [KINDS[index] for index in random.choice(len(KINDS), count, p=[kind.share for kind in KINDS])]
+    rows = [_locus(number, kind, random) for number, kind in enumerate(kinds)]
+    return Examples(piled(*map(np.concatenate, zip(*rows, strict=True))), np.array([kind.name for kind in kinds]))
 
 
-def _locus(number: int, name: str, random: Generator) -> tuple[np.ndarray, ...]:
-    draw, copies, _ = CLASSES[name]
-    start, end, start_spread, end_spread, weight = np.array(draw(random)).T
+def _locus(number: int, kind: Kind, random: Generator) -> tuple[np.ndarray, ...]:
+    start, end, start_spread, end_spread, weight = np.array(kind.fragments(random)).T
     # Draws favour rare fragments and are weighted back, so that a few of them stand for a deep library.
     chance = np.sqrt(weight) / np.sqrt(weight).sum()
-    kind = random.choice(len(weight), max(DRAWS, 6 * len(weight)), p=chance)
-    starts = np.rint(np.rint(start[kind]) + random.laplace(0, start_spread[kind])).astype(np.int64)
-    ends = np.maximum(np.rint(np.rint(end[kind]) + random.laplace(0, end_spread[kind])).astype(np.int64), starts + 15)
-    reads = chance[kind] / chance[kind].sum() * 10 ** random.uniform(2, 5)
-    mappings = max(1, round(_level(random, copies, 0.8)))
-    return np.full(len(kind), number), starts, ends, reads, np.full(len(kind), mappings)
+    drawn = random.choice(len(weight), max(DRAWS, 6 * len(weight)), p=chance)
+    starts, ends = (
+        np.rint(np.rint(typical[drawn]) + random.laplace(0, spread[drawn])).astype(np.int64)
+        for typical, spread in ((start, start_spread), (end, end_spread))
+    )
+    reads = chance[drawn] / chance[drawn].sum() * 10 ** random.uniform(2, 5)
+    mappings = np.full(len(drawn), max(1, round(_level(random, kind.copies, 0.8))))
+    return np.full(len(drawn), number), starts, np.maximum(ends, starts + SHORTEST_READ), reads, mappings

@@ -12,17 +12,17 @@ from ncclust.support.errors import UsageError
 from ncclust.support.parallel import spans
 
 LINKS = 30  # of each item
-HIGHEST_COST = 1.0
+HIGHEST_COST = 1.05
 LARGEST_SIZE = 40
 LINKS_A_BATCH = 2**14
 
 
 def profile_clusters(graph: NeighbourGraph) -> np.ndarray:
-    """A group code for each item. Items with equal vectors, as gene copies have, count as one."""
+    """A group code for each item. Equal vectors are merged first, and the rest sorted, so input order plays no part."""
     if graph.vectors is None:
         raise UsageError("these neighbours come without vectors; cluster them with --algorithm mcl")
-    centres, groups = np.unique(graph.vectors, axis=0, return_inverse=True)
-    sizes = np.ones(len(centres), np.float32)
+    centres, groups, sizes = np.unique(graph.vectors, axis=0, return_inverse=True, return_counts=True)
+    sizes = sizes.astype(np.float32)
     items, neighbours, _ = graph.closest(LINKS).links()
     left, right = groups[items], groups[neighbours]
     while True:

@@ -13,7 +13,7 @@ from ncclust.structures.motifs import motif_scores
 from ncclust.structures.words import SKETCH, word_sketch
 from ncclust.support.errors import NcclustError
 
-WORD_SHARE = 0.12  # of the similarity, taken from the shape of the profile
+WORD_SHARE = 0.1  # of the similarity, taken from the shape of the profile
 PUBLISHED_SHARES = (0.5, 0.5)
 
 # What each motif says of its class, in log odds: slope * (score - even), within limits. Set on human genes.
@@ -48,7 +48,7 @@ def _matched(items: Ragged, rows: list[int | None]) -> Ragged:
 def _joint_vectors(vectors: np.ndarray, classes: list[str], columns: Ragged) -> np.ndarray:
     """Motifs update the belief in each class by Bayes' rule; shared words add a likeness that knows no class."""
     odds, words = np.zeros((len(vectors), len(MOTIF_CLASSES))), np.zeros((len(vectors), SKETCH))
-    for item in np.flatnonzero(columns.sizes):
+    for item in np.flatnonzero(columns.sizes).tolist():
         odds[item] = np.clip(SLOPE * (motif_scores(columns[item]) - EVEN), LEAST_ODDS, MOST_ODDS)
         words[item] = word_sketch(columns[item])
     belief, shape = np.hsplit(vectors.astype(np.float64), [len(classes) + 1])

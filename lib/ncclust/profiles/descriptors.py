@@ -12,13 +12,14 @@ import numpy as np
 from ncclust.profiles.piles import Piles
 from ncclust.profiles.segments import Segments
 
-WIDTH = 143
+WIDTH = 159
 READ_LENGTHS = (16, 18, 20, 21, 22, 23, 24, 26, 28, 31, 34, 38, 45)
 STACK_LENGTHS = (17, 20, 22, 24, 28, 33, 42)
 EXTENTS = (20, 28, 40, 52, 60, 66, 72, 77, 84, 95, 115, 140, 200, 500)
 END_SHIFTS = (-8, -3, -1, 0, 1, 3, 8)
 GAPS = (-8, 0, 6, 14, 24, 40, 80)
 MARGINS = (0, 3, 12, 35, 55, 100)
+LEAST_BODY_SHARE = 0.06
 FIFTHS = (0, 0.25, 0.5, 0.75, 1)
 
 
@@ -39,16 +40,19 @@ def descriptors_of(piles: Piles) -> np.ndarray:
 def named_descriptors(piles: Piles) -> dict[str, np.ndarray]:
     loci, length = piles.loci, piles.end - piles.start
     share, damped = loci.shares(piles.reads), loci.shares(np.sqrt(piles.reads))
-    extent = loci.max(piles.end)
+    # Stray reads stretch a locus, so its body is bounded by the reads that carry some weight.
+    weighty = loci.pooled(piles.start // 4, damped) >= LEAST_BODY_SHARE * loci.spread(loci.max(damped))
+    first, last = loci.min(np.where(weighty, piles.start, piles.end.max())), loci.max(piles.end * weighty)
     main = _strongest_stack(piles, np.ones(len(share), np.bool_))
     second = _strongest_stack(piles, ~main.rows)
     rest = ~main.rows & ~second.rows
     # 0 for a read at the 5' end of its locus and 1 for one at the 3' end; a half where the locus is one stack.
-    position = (piles.start + 5) / (loci.spread(extent) - length + 10)
+    position = (piles.start - loci.spread(first) + 5) / np.maximum(loci.spread(last - first) - length + 10, 1)
     parts = {
-        "extent": _one_spectrum(extent, EXTENTS),
-        "main 5' margin": _one_spectrum(main.start, MARGINS),
-        "main 3' margin": _one_spectrum(extent - main.end, MARGINS),
+        "extent": _one_spectrum(loci.max(piles.end), EXTENTS),
+        "body": _one_spectrum(last - first, EXTENTS),
+        "main 5' margin": _one_spectrum(main.start - first, MARGINS),
+        "main 3' margin": _one_spectrum(last - main.end, MARGINS),
         **_stack_descriptors("main", piles, main),
         **_stack_descriptors("second", piles, second),
         **_pair_descriptors(main, second),
@@ -107,7 +111,7 @@ def _longest_read(piles: Piles, share: np.ndarray) -> np.ndarray:
 
 
 def _mapping_descriptors(piles: Piles, weights: np.ndarray) -> np.ndarray:
-    return np.sqrt(piles.loci.spectrum(np.log2(piles.mappings), weights, (0, 1.5, 3, 5)))
+    return np.sqrt(piles.loci.spectrum(np.log2(piles.mappings), weights, (0, 1, 2, 3, 4, 5)))
 
 
 def _entropies(piles: Piles, weights: np.ndarray) -> np.ndarray:

@@ -20,7 +20,7 @@ from ncclust.support.settings import PUBLISHED, SENSITIVE
 
 UNKNOWN = "unknown"
 DESCRIPTORS = "descriptors"
-SHAPE_SHARE = 0.4  # of the similarity; the rest is agreement on the class
+SHAPE_SHARE = 0.33  # of the similarity; the rest is agreement on the class
 LOCI_A_TASK = 500
 
 

@@ -11,7 +11,7 @@ MEMBERS = 2
 HIDDEN_UNITS = 64
 EPOCHS = 12
 FEWEST_ROWS_SEEN = 100_000  # a small training set gets more epochs
-LINEAR_SHARE = 0.5
+LINEAR_SHARE = 0.4
 
 
 @dataclass(frozen=True)

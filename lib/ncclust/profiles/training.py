@@ -13,13 +13,13 @@ from ncclust.profiles.groups import BlockGroups
 from ncclust.profiles.models import UNKNOWN, PublishedModel, SensitiveModel, on_keys
 from ncclust.profiles.network import fit_network
 from ncclust.profiles.piles import Piles, joined_piles, piles_of
-from ncclust.profiles.variation import varied
+from ncclust.profiles.variation import twins, varied
 from ncclust.support.parallel import spans
 
 COPIES_A_LOCUS, MOST_COPIES = 30, 36_000
 COPIES_A_BATCH = 2_000
 BACKGROUND_SHARE = 0.12
-SHAPE_AXES, SHAPE_PAIRS, SHAPE_RIDGE = 24, 5_000, 0.03
+SHAPE_AXES, SHAPE_PAIRS, SHAPE_RIDGE = 20, 3_000, 0.01
 MOST_REFERENCES = 2_000
 MOST_KEYS = 20_000
 
@@ -63,8 +63,7 @@ def fit_sensitive(libraries: Sequence[Library], seed: int, simulated: Examples |
 
     classes = sorted(set(np.concatenate(truth).tolist()) - {UNKNOWN})
     network = fit_network(np.concatenate(inputs), _numbered(np.concatenate(truth), classes), seed)
-    again = _varied_descriptors(piles, drawn[:SHAPE_PAIRS], random)
-    centre, axes = _stable_axes(inputs[0][:SHAPE_PAIRS], again)
+    centre, axes = _stable_axes(*map(descriptors_of, twins(piles.take(drawn[:SHAPE_PAIRS]), random)))
     kept = _references(weights, random)
     model = SensitiveModel(classes, network, centre, axes, np.empty(0), _numbered(names[kept], classes))
     return replace(model, references=model.embed(descriptors_of(piles.take(kept))))
@@ -121,4 +120,4 @@ def _stable_axes(first: np.ndarray, second: np.ndarray) -> tuple[np.ndarray, np.
     both = np.vstack([first, second])
     within = np.cov((first - second).T) / 2 + SHAPE_RIDGE * np.eye(first.shape[1])
     ratios, axes = eigh(np.cov(both.T), within)
-    return both.mean(axis=0), (axes * np.sqrt(np.abs(ratios)))[:, -SHAPE_AXES:].astype(np.float32)
+    return both.mean(axis=0), (axes * np.cbrt(np.abs(ratios)))[:, -SHAPE_AXES:].astype(np.float32)

@@ -4,6 +4,7 @@ once over all samples. An annotation only names the loci: clusters and predictio
 from argparse import ArgumentParser, Namespace
 from dataclasses import asdict
 from pathlib import Path
+from typing import Any
 
 from ncclust.formats.block_groups import write_block_groups
 from ncclust.formats.clusters import write_cluster_bed, write_clusters
@@ -68,7 +69,7 @@ def run(arguments: Namespace, outputs: Outputs) -> None:
         "model": "own" if arguments.model else "shipped",
         "genome": bool(libraries.genome),
     }
-    parts = {"reads": libraries.settings, "blocks": blocks, "labels": annotation.settings}
+    parts: dict[str, Any] = {"reads": libraries.settings, "blocks": blocks, "labels": annotation.settings}
     write_run(
         file("run.json"),
         "blockclust",
