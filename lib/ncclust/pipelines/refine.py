@@ -12,7 +12,7 @@ from ncclust.clustering.merging import merged_groups
 from ncclust.clustering.overlaps import one_window_a_locus
 from ncclust.kernel.graph import ABSENT, NeighbourGraph
 from ncclust.pipelines.infernal import InfernalError, model_for_users, require_infernal
-from ncclust.pipelines.rounds import SEARCHED_NEIGHBOURS, Rounds, Search
+from ncclust.pipelines.rounds import CLOSE_NEIGHBOURS, Rounds, Search
 from ncclust.structures.aligned_cluster import AlignedCluster
 from ncclust.structures.consensus_alignment import aligned_cluster
 from ncclust.structures.folded import Folded
@@ -83,8 +83,8 @@ def clusters_of(searches: list[Search], graph: NeighbourGraph) -> Clusters:
 
 
 def _neighbour_agreement(clusters: Clusters, graph: NeighbourGraph) -> np.ndarray:
-    """The share of a member's nearest neighbours, as many as it has fellows, that are in its cluster."""
-    labels, neighbours = clusters.labels, graph.neighbours[:, :SEARCHED_NEIGHBOURS]
+    """The share of a member's nearest neighbours, as many as it has fellows up to ten, that are in its cluster."""
+    labels, neighbours = clusters.labels, graph.neighbours[:, :CLOSE_NEIGHBOURS]
     _, cluster, sizes = np.unique(labels, return_inverse=True, return_counts=True)
     counted = (neighbours != ABSENT) & (np.arange(neighbours.shape[1]) < sizes[cluster, None] - 1)
     agreeing = counted & (labels[neighbours] == labels[:, None])

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass
+from functools import lru_cache
 
 import numpy as np
 
@@ -11,7 +12,7 @@ from ncclust.kernel.graph import ABSENT, NeighbourGraph
 from ncclust.pipelines.infernal import WITHOUT_FILTER, InfernalError, build_model, search_uncalibrated
 from ncclust.structures.consensus_alignment import align_members, texts
 from ncclust.structures.folded import Folded
-from ncclust.structures.profile_alignment import Profile
+from ncclust.structures.profile_alignment import Profile, similarity
 from ncclust.structures.progressive import LARGEST_CORE, spread
 from ncclust.structures.subtree import FEWEST_LEAVES, best_subtree
 from ncclust.support.parallel import spans, thread_map
@@ -20,7 +21,12 @@ from ncclust.support.progress import say
 
 # Candidates are taken in waves, so that a large family is modelled by its first few and not by all of its own.
 WAVE = 32
-SEARCHED_NEIGHBOURS = 20
+# Past so many hits, a search no longer spreads through items that an earlier wave has claimed.
+SMALL_FAMILY = 100
+# Close neighbours are always searched. The others first pass our aligner, at a fortieth of cmsearch's cost.
+CLOSE_NEIGHBOURS = 10
+SCREEN_SIMILARITY = 0.18
+PROFILES_KEPT = 4096
 GROWTH_TO_REBUILD = 2
 
 Items = tuple[int, ...]
@@ -42,6 +48,7 @@ class Rounds:
         self.available = np.ones(len(folded), bool)
         self.searches: list[Search] = []
         self.failures: list[InfernalError] = []
+        self._profile = lru_cache(PROFILES_KEPT)(lambda item: Profile.of(folded[item]))
         self._candidates: set[Items] = set()
         self._subtrees: set[Items] = set()
 
@@ -68,7 +75,7 @@ class Rounds:
 
     def _most_linked(self, items: np.ndarray) -> list[int]:
         """No more of a candidate than one guide tree takes, in an order that the input's does not change."""
-        links = np.isin(self.graph.neighbours[items, :SEARCHED_NEIGHBOURS], items).sum(axis=1)
+        links = np.isin(self.graph.neighbours[items, :CLOSE_NEIGHBOURS], items).sum(axis=1)
         ranked = sorted(zip(-links, (self.graph.ids[item] for item in items), items.tolist(), strict=True))
         return [item for _, _, item in ranked[:LARGEST_CORE]]
 
@@ -100,7 +107,7 @@ class Rounds:
         return fresh
 
     def _subtree(self, items: Items) -> list[int]:
-        return [items[leaf] for leaf in best_subtree([Profile.of(self.folded[item]) for item in items])]
+        return [items[leaf] for leaf in best_subtree([self._profile(item) for item in items])]
 
     def _attempt(self, subtree: Items) -> Search | InfernalError:
         """A model that finds many more than it was built from is built again from those, as CMfinder does."""
@@ -116,17 +123,22 @@ class Rounds:
     def _model_and_search(self, members: list[int]) -> Search:
         aligned = align_members([self.folded[item] for item in members])
         model = build_model("candidate", texts(aligned.with_orthologs), aligned.structure, *WITHOUT_FILTER)
-        return Search(model, self._search_outwards(model, members))
+        return Search(model, self._search_outwards(model, aligned.profile, members))
 
-    def _search_outwards(self, model: str, members: list[int]) -> dict[int, float]:
-        """Search the members' neighbours, then those of each new hit that no earlier wave has claimed."""
+    def _search_outwards(self, model: str, profile: Profile, members: list[int]) -> dict[int, float]:
+        """Search the members' neighbours, then those of each new hit, until there is none."""
         hits: dict[int, float] = {}
-        searched, frontier = {ABSENT}, members
-        while batch := sorted({*frontier, *self.graph.neighbours[frontier, :SEARCHED_NEIGHBOURS].flat} - searched):
-            found = self.search(model, batch)
-            hits |= found
+        searched, screened, frontier = {ABSENT}, {ABSENT}, members
+        while frontier:
+            neighbours = self.graph.neighbours[frontier]
+            further = set(neighbours.flat) - screened
+            screened |= further
+            passed = (item for item in further if similarity(self._profile(item), profile) >= SCREEN_SIMILARITY)
+            batch = sorted({*frontier, *neighbours[:, :CLOSE_NEIGHBOURS].flat, *passed} - searched)
             searched.update(batch)
-            frontier = [item for item in found if self.available[item]]
+            found = self.search(model, batch) if batch else {}
+            hits |= found
+            frontier = [item for item in found if self.available[item] or len(hits) <= SMALL_FAMILY]
         return hits
 
 

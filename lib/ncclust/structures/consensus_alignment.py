@@ -19,19 +19,21 @@ LEAST_OCCUPANCY = 0.3
 
 @dataclass(frozen=True)
 class AlignedMembers:
-    """Matrices of letters, all over the same columns."""
+    """The matrices of letters and the structure share their columns."""
 
     members: np.ndarray  # the sequences of interest
     sample: np.ndarray  # up to MOST_ROWS of them
     with_orthologs: np.ndarray  # up to MOST_ROWS rows of the members' own alignments
     structure: str
+    profile: Profile  # to compare further items with
 
 
 def align_members(members: list[Folded]) -> AlignedMembers:
     """The rows of `members` come in the order given, and nothing else depends on that order."""
     sources = [member.alignment for member in members]
     order = sorted(range(len(members)), key=lambda member: (sources[member].sequence, sources[member].id))
-    columns = dict(zip(order, align([Profile.of(members[member]) for member in order]), strict=True))
+    in_order, profile = align([Profile.of(members[member]) for member in order])
+    columns = dict(zip(order, in_order, strict=True))
     width = max(placed[-1] for placed in columns.values()) + 1
 
     def placed_rows(chosen: list[tuple[int, int]]) -> np.ndarray:
@@ -44,7 +46,7 @@ def align_members(members: list[Folded]) -> AlignedMembers:
     sampled = [order[index] for index in spread(len(order), MOST_ROWS)]
     depth = MOST_ROWS // len(sampled)
     pooled = placed_rows([(one, row) for one in sampled for row in content_order(sources[one].codes)[:depth]])
-    return AlignedMembers(first_rows, first_rows[sampled], pooled, _consensus(pooled))
+    return AlignedMembers(first_rows, first_rows[sampled], pooled, _consensus(pooled), profile)
 
 
 def aligned_cluster(number: int, members: list[Folded], support: float, seed: int) -> AlignedCluster:

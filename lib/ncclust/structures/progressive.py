@@ -20,8 +20,8 @@ class Subtree:
     profile: Profile
 
 
-def align(profiles: list[Profile]) -> list[np.ndarray]:
-    """For each profile, the column of each of its positions. The cost is linear in their number."""
+def align(profiles: list[Profile]) -> tuple[list[np.ndarray], Profile]:
+    """For each profile, the column of each of its positions; and the profile of the core. The cost is linear."""
     by_length = np.argsort([len(profile) for profile in profiles], kind="stable")
     core = sorted(by_length[spread(len(profiles), LARGEST_CORE)].tolist())
     chosen = [profiles[member] for member in core]
@@ -31,7 +31,7 @@ def align(profiles: list[Profile]) -> list[np.ndarray]:
         placed[member] if member in placed else best_path(matches(profile, root.profile))
         for member, profile in enumerate(profiles)
     ]
-    return _lay_out(anchors, len(root.profile))[0] if len(profiles) > len(core) else anchors
+    return _lay_out(anchors, len(root.profile))[0], root.profile
 
 
 def spread(total: int, most: int) -> list[int]:
