@@ -134,3 +134,9 @@ def test_without_cluster_alignments_the_representative_is_drawn(ncclust, cluster
     inputs = clustering("structures", ["cloverleaf_2", "cloverleaf_1", "decoy_1"], [1, 1, 0])
     page = report(*inputs, "--folded", tmp_path / "folded.sto").html
     assert "the most typical one, cloverleaf_1" in page.text and len(page.images) == 3
+
+
+def test_a_cluster_like_the_other_loci_is_only_described(library, clustering, report):
+    loci, inputs = library("+")
+    clustering("profiles", loci.ids, [1, 0, 0, 1, 0, 0])
+    assert "over 48 nt; no single trait sets the cluster apart" in report(*inputs).html.text

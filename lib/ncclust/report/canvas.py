@@ -54,11 +54,12 @@ class Canvas:
         font: str = PLAIN,
         room: float = WIDTH,
     ) -> float:
-        """Write above all else, `y` being the middle of the line, and give the width. Long text ends in an ellipsis."""
-        glyphs = [_glyph(letter, font) for letter in shown(words[:WIDTH])]
+        """Write above all else, `y` being the middle of the line, and give the width. Long text loses its middle."""
+        glyphs = [_glyph(letter, font) for letter in shown(words)]
         edges = size * np.cumsum([0, *(width for _, width in glyphs)])
         if edges[-1] > room:
-            glyphs = [*glyphs[: np.searchsorted(edges, room - size) - 1], _glyph("…", font)]
+            head, tail = np.searchsorted(edges, [(room - size) / 2, edges[-1] - (room - size) / 2])
+            glyphs = [*glyphs[: head - 1], _glyph("…", font), *glyphs[tail:]]
             edges = size * np.cumsum([0, *(width for _, width in glyphs)])
         centres = x - anchor * edges[-1] + (edges[:-1] + edges[1:]) / 2
         stamps = ((outline, centre, y) for (outline, _), centre in zip(glyphs, centres.tolist(), strict=True))

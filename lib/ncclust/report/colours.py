@@ -2,6 +2,9 @@
 
 from collections import Counter
 from collections.abc import Iterable
+from itertools import cycle
+
+from ncclust.clustering.clusters import UNCLUSTERED
 
 INK, FAINT, GREY, WASH = "#1d2733", "#586574", "#c3c9d1", "#eef1f5"
 BLUE, ORANGE, GREEN, PINK, SKY, RED, YELLOW = (
@@ -22,8 +25,9 @@ CLASS_COLOURS = dict(
 )
 
 
-def cluster_colour(number: int) -> str:
-    return DISTINCT[(number - 1) % len(DISTINCT)] if number else GREY
+def cluster_colours(order: Iterable[int]) -> dict[int, str]:
+    """In turn along the tree, so that similar clusters, which lie close on the map, differ."""
+    return {UNCLUSTERED: GREY, **dict(zip(order, cycle(DISTINCT)))}
 
 
 def palette(names: Iterable[str]) -> dict[str, str]:

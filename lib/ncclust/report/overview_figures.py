@@ -6,7 +6,7 @@ import numpy as np
 
 from ncclust.clustering.tree import Branch
 from ncclust.report.canvas import MIDDLE, WIDTH, Canvas
-from ncclust.report.colours import FAINT, GREY, INK, RARE, WASH, cluster_colour
+from ncclust.report.colours import FAINT, GREY, INK, RARE, WASH, cluster_colours
 from ncclust.report.findings import Findings
 from ncclust.report.layout import item_places
 from ncclust.report.structure_figure import draw_arcs
@@ -18,9 +18,9 @@ LEAF_SPACING = 18
 
 def draw_map(findings: Findings, ranked: list[int]) -> bytes:
     """By cluster and, beside it, by class."""
-    labels = findings.clusters.labels
+    labels, tints = findings.clusters.labels, cluster_colours(findings.tree.leaves())
     places = item_places(findings.graph, labels, findings.tree.leaves())
-    panels = {"cluster": [cluster_colour(number) for number in labels.tolist()]}
+    panels = {"cluster": [tints[number] for number in labels.tolist()]}
     legend = []
     for title, names in list(findings.classes.items())[:1]:
         colours = findings.colours
@@ -32,7 +32,7 @@ def draw_map(findings: Findings, ranked: list[int]) -> bytes:
         canvas.title(panel * width, 10, f"By {title}")
         canvas.boxes(panel * width, 24, width - 10, MAP_HEIGHT, "#f8f9fb")
         _scatter(canvas, np.add(places, (panel * width, 0)), np.array(fills))
-    _number_clusters(canvas, {n: places[findings.members[n]] for n in ranked[:NAMED_CLUSTERS]})
+    _number_clusters(canvas, {n: places[findings.members[n]] for n in ranked[:NAMED_CLUSTERS]}, tints)
     canvas.legend(0, MAP_HEIGHT + 38, [("in no cluster", GREY)] * (not labels.all()))
     canvas.legend(width, MAP_HEIGHT + 38, legend)
     return canvas.png()
@@ -46,7 +46,7 @@ def _scatter(canvas: Canvas, places: np.ndarray, fills: np.ndarray) -> None:
         canvas.dots(places[items], np.clip(75 / crowd**0.5, 0.8, 5), fills[items])
 
 
-def _number_clusters(canvas: Canvas, clusters: dict[int, np.ndarray]) -> None:
+def _number_clusters(canvas: Canvas, clusters: dict[int, np.ndarray], tints: dict[int, str]) -> None:
     """Beside their dots. Earlier clusters keep their labels where two would collide."""
     spots: dict[int, np.ndarray] = {}
     for number, places in clusters.items():
@@ -54,7 +54,7 @@ def _number_clusters(canvas: Canvas, clusters: dict[int, np.ndarray]) -> None:
         spot = centre + np.multiply(9 + min(np.median(np.hypot(*(places - centre).T)), 8), (1, -1))
         if all(np.hypot(*(spot - other)) > 18 for other in spots.values()):
             spots[number] = spot
-    canvas.dots(list(spots.values()), 9, "#ffffffe0", [cluster_colour(number) for number in spots])
+    canvas.dots(list(spots.values()), 9, "#ffffffe0", [tints[number] for number in spots])
     for number, (x, y) in spots.items():
         canvas.text(x, y, str(number), size=10 if number < 100 else 8, anchor=MIDDLE)
 
@@ -65,7 +65,7 @@ def draw_tree(findings: Findings, numbers: list[int]) -> bytes:
     leaves = tree.leaves()
     rows: np.ndarray = 36 + LEAF_SPACING * np.arange(len(leaves))
     sizes = np.array([len(findings.members[number]) for number in leaves])
-    colours = findings.colours
+    colours, tints = findings.colours, cluster_colours(findings.tree.leaves())
     legend = _legend(colours, {name for title in findings.classes for name in findings.classes[title]} | {""})
     canvas = Canvas(rows[-1] + (64 if findings.classes else 16))
     canvas.title(0, 10, "Similarity")
@@ -73,7 +73,7 @@ def draw_tree(findings: Findings, numbers: list[int]) -> bytes:
     canvas.title(238, 10, "Cluster")
     canvas.title(310, 10, findings.nouns[1][0].upper() + findings.nouns[1][1:])
     lengths = np.maximum(90 * sizes / sizes.max(), 1)
-    canvas.boxes(310, rows - 6, lengths, 12, FAINT if findings.classes else [cluster_colour(n) for n in leaves])
+    canvas.boxes(310, rows - 6, lengths, 12, FAINT if findings.classes else [tints[n] for n in leaves])
     for number, y, size, length in zip(leaves, rows, sizes, lengths, strict=True):
         canvas.text(238, y, str(number))
         canvas.text(314 + length, y, f"{size:,}", FAINT, 10)

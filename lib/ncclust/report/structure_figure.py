@@ -1,5 +1,6 @@
 """A cluster's consensus structure, beside the alignment of its members."""
 
+import math
 from collections.abc import Iterator
 
 import numpy as np
@@ -31,9 +32,9 @@ def draw_structure(cluster: AlignedCluster) -> bytes:
     codes = Alignment.of("", cluster.members, cluster.rows).codes
     rows = list(range(min(len(codes), ROWS)))
     columns = np.flatnonzero((codes[rows] != GAP).any(axis=0))
-    blocks = min(-(-len(columns) // COLUMNS), MOST_BLOCKS)
+    blocks = min(math.ceil(len(columns) / COLUMNS), MOST_BLOCKS)
     height = max(blocks * (len(rows) + 2) * LINE + 30, int(np.clip(3 * len(columns), 220, 400)))
-    canvas = Canvas(height + 26)
+    canvas = Canvas(height + 36)
     canvas.title(0, 10, "Consensus structure")
     _draw_consensus(canvas, cluster, codes, height)
     shown = columns[: blocks * COLUMNS]
@@ -114,7 +115,8 @@ def _draw_alignment(
     canvas: Canvas, cluster: AlignedCluster, codes: np.ndarray, rows: list[int], columns: np.ndarray
 ) -> None:
     partners = partners_of(cluster.structure)[columns]
-    block, across = np.divmod(np.arange(len(columns)), COLUMNS)
+    per_block = math.ceil(len(columns) / math.ceil(len(columns) / COLUMNS))
+    block, across = np.divmod(np.arange(len(columns)), per_block)
     x = np.broadcast_to(LETTERS_LEFT + CELL * (across + 0.5), (len(rows) + 1, len(columns)))
     y = 34 + LINE * (block * (len(rows) + 2) + np.arange(len(rows) + 1)[:, None])
     paired = (partners != UNPAIRED) & CAN_PAIR[codes[rows][:, columns], codes[rows][:, partners]]
@@ -123,6 +125,6 @@ def _draw_alignment(
     lines = [*(cluster.rows[row] for row in rows), cluster.structure]
     letters = "".join(line[column] for line in lines for column in columns)
     canvas.letters(np.column_stack([x.ravel(), y.ravel()]), letters, 11)
-    for row, tops in zip(rows, y[:, ::COLUMNS], strict=False):
+    for row, tops in zip(rows, y[:, ::per_block], strict=False):
         for top in tops:
             canvas.text(NAMES_LEFT, top, cluster.members[row], FAINT, 10, room=LETTERS_LEFT - NAMES_LEFT - 6)

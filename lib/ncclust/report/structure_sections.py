@@ -73,10 +73,7 @@ class StructureStory:
                 text = f"The members were not aligned to each other, so this shows the most typical one, {names[0]}."
             else:
                 continue
-            pairs = counted(cluster.structure.count("("), "base pair")
-            text += f" The structure has {pairs}" + (
-                f", {len(cluster.covarying)} of them covarying." if cluster.covarying else "."
-            )
+            text += _pair_words(cluster)
             for title in findings.make_up:
                 text += f" {title}: {make_up_words(findings, title, number) or 'none, so it may be new'}."
             elements: list[Element] = [
@@ -105,6 +102,13 @@ class StructureStory:
 
     def further_sections(self) -> list[Section]:
         return []
+
+
+def _pair_words(cluster: AlignedCluster) -> str:
+    if "(" not in cluster.structure:
+        return " No structure that the rows have in common was found."
+    covarying = f", {len(cluster.covarying)} of them covarying" * bool(cluster.covarying)
+    return f" The structure has {counted(cluster.structure.count('('), 'base pair')}{covarying}."
 
 
 def _own_alignment(number: int, fold: Folded) -> AlignedCluster:

@@ -8,7 +8,7 @@ from ncclust.kernel.features import offsets_of
 from ncclust.profiles.groups import BlockGroups
 from ncclust.profiles.piles import oriented
 from ncclust.profiles.segments import Segments
-from ncclust.report.content import listed
+from ncclust.report.content import counted, listed
 
 LEAST_SEPARATION = 0.2  # from one half, of the chance that a member outranks another locus
 MOST_TRAITS = 3
@@ -64,7 +64,9 @@ class Traits:
                 amounts = f"{trait.amount.format(own)}, against {trait.amount.format(usual).split()[0]}"
                 found.append((-separation * min(size, 3), f"{trait.high if own > usual else trait.low} ({amounts})"))
         if not found:
-            return "No single trait sets it apart."
+            length, blocks, extent = (round(np.median(self._values[t][members])) for t in (READ_LENGTH, BLOCKS, EXTENT))
+            typical = f"reads of {length} nt in {counted(blocks, 'block')} over {extent} nt"
+            return f"A typical member has {typical}; no single trait sets the cluster apart."
         return f"Compared with the other loci, it has {listed([words for _, words in sorted(found)[:MOST_TRAITS]])}."
 
 

@@ -81,6 +81,7 @@ def run(arguments: Namespace, outputs: Outputs) -> None:
         aligned=read_aligned_clusters(arguments.alignments),
         families=read_families(arguments.families) if arguments.families else (),
     )
+    _check_alignments(findings, arguments.clusters)
     files = ReportFiles(arguments.out, arguments.representatives, arguments.tree, arguments.multiqc)
     write_report(findings, files, arguments, outputs)
 
@@ -90,6 +91,16 @@ def _rows(path: Path, ids: list[str], wanted: Collection[str]) -> np.ndarray:
     if missing := [name for name in wanted if name not in row]:
         raise InputError(path, f"it lacks {missing[0]!r}, which another input has; choose files of one run")
     return np.array([row[name] for name in wanted], np.int64)
+
+
+def _check_alignments(findings: Findings, path: Path) -> None:
+    """Refining renumbers the clusters, so the table from before it would put alignments under the wrong numbers."""
+    label = dict(zip(findings.ids, findings.clusters.labels.tolist(), strict=True))
+    for cluster in findings.aligned:
+        if 2 * sum(label.get(name) == cluster.number for name in cluster.members) <= len(cluster.members):
+            raise InputError(
+                path, f"cluster {cluster.number} has other members than its alignment; give the clusters from refine"
+            )
 
 
 def _ledger(graph: NeighbourGraph, lists: list[Path]) -> Ledger:
