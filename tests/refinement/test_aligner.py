@@ -6,6 +6,7 @@ import numpy as np
 import pytest
 
 from benchmarks.seed_groups import sum_of_pairs, with_flanks
+from ncclust.kernel.alignment import best_path
 from ncclust.structures import profile_alignment
 from ncclust.structures.alignment import GAP, GAP_LETTER, Alignment
 from ncclust.structures.consensus_alignment import align_members, aligned_cluster, texts
@@ -65,6 +66,16 @@ def test_the_subtree_leaves_out_strangers_and_strangers_make_none():
     strangers = [Profile.of(relatives(seed, 1)[0][0]) for seed in range(10, 15)]
     assert best_subtree(strangers) == []
     assert best_subtree(strangers + [Profile.of(member) for member in relatives(1, 4)[0]]) == [5, 6, 7, 8]
+
+
+@pytest.mark.filterwarnings("error")
+def test_a_long_repeat_aligns_to_one_copy():
+    unit = "".join(np.random.default_rng(1).choice(list("ACGU"), 700))
+    nothing = np.empty((0, 2), np.int32), np.empty(0, np.float32), "", ""
+    twice, once = (Profile.of(Folded(Alignment.of("", [""], [row]), "", *nothing)) for row in (unit * 2, unit))
+    partners = best_path(matches(twice, once))
+    matched = np.flatnonzero(partners >= 0)
+    assert len(matched) == 700 and (partners[matched] == matched % 700).all()
 
 
 def test_members_without_structure_or_known_bases_still_align():

@@ -11,6 +11,7 @@ import numpy as np
 from ncclust.support.compiled import compiled
 
 UNMATCHED = -1
+LARGEST_EXPONENT = 600
 GAIN_STEPS = 10_000
 LEAST_TELLING_MATCH = 0.01
 
@@ -48,7 +49,9 @@ def match_probabilities(odds: np.ndarray, first: Gaps, second: Gaps) -> np.ndarr
     # The model reads the same from both ends, so the backward pass is the forward pass of the mirror image.
     _forward(odds[::-1, ::-1].copy(), *first.mirrored(), *second.mirrored(), leaving, scales[1])
     probabilities = np.empty_like(odds)
-    _combine(odds, reaching, leaving, np.exp(scales[0] + scales[1, ::-1] - total), probabilities)
+    # Only long exact repeats, whose rival alignments no float can hold side by side, reach the limit.
+    factors = np.exp(np.minimum(scales[0] + scales[1, ::-1] - total, LARGEST_EXPONENT))
+    _combine(odds, reaching, leaving, factors, probabilities)
     return probabilities
 
 

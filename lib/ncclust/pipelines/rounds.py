@@ -60,7 +60,7 @@ class Rounds:
                 self._take_wave(candidates[start:stop], f"round {number}")
             left = self.available.sum()
             say(f"round {number}: {len(self.searches):,} models so far, {left:,} of {len(self.folded):,} items left")
-            if left == before and number > 1:
+            if left < FEWEST_LEAVES or (left == before and number > 1):
                 break
             candidates = [self._most_linked(items) for items in ranked_candidates(self.graph, settings, self.available)]
         if self.failures and not self.searches:
