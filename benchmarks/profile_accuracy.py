@@ -8,6 +8,7 @@ import shutil
 from collections.abc import Iterator
 from dataclasses import replace
 from functools import cached_property
+from itertools import pairwise
 from pathlib import Path
 
 import numpy as np
@@ -26,6 +27,7 @@ from ncclust.profiles.groups import BlockGroups
 from ncclust.profiles.models import Model
 from ncclust.profiles.piles import piles_of
 from ncclust.profiles.pooling import pooled
+from ncclust.profiles.prediction import PredictionSettings, predict
 from ncclust.profiles.tags import Tags
 from ncclust.profiles.training import Library
 from ncclust.support.ledger import Ledger
@@ -141,6 +143,21 @@ def fragments(trials: Trials) -> Rows:
         yield name, int(five.sum()), int(three.sum()), *shares
 
 
+def calibration(trials: Trials) -> Rows:
+    """Over the labelled loci of all the libraries; copies of a gene count as one."""
+    yield "probability from", "genes", "mean probability", "right"
+    columns = []
+    for name in LIBRARIES:
+        library, model = read_library(trials.tags(name), BlockSettings()), read_model(trials.model(name, SENSITIVE))
+        chances = predict(model, model.encode(library.groups), PredictionSettings()).probabilities
+        is_right = np.array(model.classes)[chances.argmax(axis=1)] == library.classes
+        columns.append([chances.max(axis=1), is_right, library.locus_weights()])
+    chance, right, weight = np.hstack(columns)
+    for low, high in pairwise((0, 0.5, 0.7, 0.9, 1.1)):
+        weights = weight * ((chance >= low) & (chance < high))
+        yield low, round(weights.sum()), np.average(chance, weights=weights), np.average(right, weights=weights)
+
+
 def _analysed(model: Model, library: Library) -> tuple[dict[str, float], np.ndarray]:
     graph, listing = find_neighbours([model.encode(library.groups)], None, DEFAULT_SEED)
     scores = ranking_scores(listing.neighbours, listing.similarities, library.classes)
@@ -163,7 +180,10 @@ def _dominated(groups: BlockGroups) -> tuple[np.ndarray, np.ndarray]:
     return five, three
 
 
-TABLES = {table.__name__.replace("_", "-"): table for table in (accuracy, genome, fragments, left_out, robustness)}
+TABLES = {
+    table.__name__.replace("_", "-"): table
+    for table in (accuracy, calibration, genome, fragments, left_out, robustness)
+}
 
 
 def main() -> None:

@@ -96,8 +96,14 @@ class PublishedModel:
 
     def logits(self, features: Features) -> np.ndarray:
         """The margins, and 0 for UNKNOWN, which so wins unless some margin is positive."""
-        assert features.counts is not None
-        margins = on_keys(features.counts, self.keys) @ self.weights + self.bias
+        counts = features.counts
+        assert counts is not None
+        parts = thread_map(
+            lambda span: on_keys(counts.span(*span), self.keys) @ self.weights + self.bias,
+            spans(len(counts), LOCI_A_TASK),
+            "classifying",
+        )
+        margins = np.concatenate([self.weights[:0], *parts])
         return np.column_stack([margins, np.zeros(len(margins))])
 
     def comparable(self, features: Features) -> tuple[csr_array, csr_array]:

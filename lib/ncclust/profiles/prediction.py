@@ -23,7 +23,7 @@ class PredictionSettings:
         choices=("model", "nearest"),
     )
     min_probability: float = option(
-        0.5, "a less probable class is called unknown; the published SVMs need a positive margin", minimum=0, maximum=1
+        0.45, "a less probable class is called unknown; the published SVMs need a positive margin", minimum=0, maximum=1
     )
 
 

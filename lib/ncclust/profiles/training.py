@@ -13,11 +13,11 @@ from ncclust.profiles.groups import BlockGroups
 from ncclust.profiles.models import UNKNOWN, PublishedModel, SensitiveModel, on_keys
 from ncclust.profiles.network import fit_network
 from ncclust.profiles.piles import Piles, joined_piles, piles_of
-from ncclust.profiles.variation import twins, varied
+from ncclust.profiles.variation import highest_rows, twins, varied
 from ncclust.support.parallel import spans
 
 COPIES_A_LOCUS, MOST_COPIES = 30, 36_000
-COPIES_A_BATCH = 2_000
+COPIES_A_BATCH, MOST_ROWS = 2_000, 10_000
 BACKGROUND_SHARE = 0.12
 SHAPE_AXES, SHAPE_PAIRS, SHAPE_RIDGE = 20, 3_000, 0.01
 MOST_REFERENCES = 2_000
@@ -50,7 +50,7 @@ class Examples:
 def fit_sensitive(libraries: Sequence[Library], seed: int, simulated: Examples | None = None) -> SensitiveModel:
     """The network sees varied copies of the loci, background, and a varied copy of each `simulated` locus."""
     random = np.random.default_rng(seed)
-    piles = joined_piles([piles_of(library.groups) for library in libraries])
+    piles = highest_rows(joined_piles([piles_of(library.groups) for library in libraries]), MOST_ROWS)
     names = np.concatenate([library.classes for library in libraries])
     weights = np.concatenate([library.locus_weights() for library in libraries])
     chances = _balanced(names, weights)

@@ -25,6 +25,13 @@ def twins(piles: Piles, random: Generator) -> tuple[Piles, Piles]:
     return first, second
 
 
+def highest_rows(piles: Piles, count: int) -> Piles:
+    """At most `count` rows of each locus, so that many copies of an rRNA stay cheap."""
+    by_height = np.lexsort((-piles.reads, piles.loci.owner))
+    rank = np.arange(len(by_height)) - piles.loci.spread(piles.loci.offsets[:-1])
+    return _rebuilt(piles, by_height[rank < count])
+
+
 def _sometimes(piles: Piles, random: Generator, chance: float, values: np.ndarray | int) -> np.ndarray:
     """For each row, its locus's value in that share of the loci, and 0 in the others."""
     return piles.loci.spread(values * (random.random(len(piles)) < chance))
