@@ -1,0 +1,40 @@
+"""Galaxy gives each job a new HOME and TMPDIR, and may install lib/ where no job can write."""
+
+import os
+import shutil
+import subprocess
+import sys
+import uuid
+from pathlib import Path
+
+import ncclust
+from ncclust.support.compiled import cache_folder
+
+LINKS = "id\tneighbour\tsimilarity\n" + "".join(f"{a}\t{b}\t1\n" for a in "abc" for b in "abc" if a != b)
+
+
+def test_second_job_compiles_nothing(tmp_path):
+    lib = tmp_path / "lib"
+    shutil.copytree(Path(ncclust.__file__).parent, lib / "ncclust", ignore=shutil.ignore_patterns("__pycache__"))
+    with (lib / "ncclust" / "clustering" / "mcl.py").open("a") as source:
+        source.write(f"# {uuid.uuid4()} makes this a release that no job has compiled\n")
+    installed = set(lib.rglob("*"))
+    for path in installed:
+        path.chmod(0o555)
+    (tmp_path / "links.tsv").write_text(LINKS)
+
+    def job(name):
+        home = tmp_path / name
+        home.mkdir()
+        variables = os.environ | {"HOME": str(home), "TMPDIR": str(home), "PYTHONPATH": str(lib)}
+        command = [sys.executable, "-B", "-m", "ncclust", "cluster", "../links.tsv", "--out", "clusters.tsv"]
+        return subprocess.run(command, cwd=home, env=variables, check=True, capture_output=True, text=True).stderr
+
+    cached = set(cache_folder().glob("ncclust.clustering.mcl-*"))
+    first, second = job("first"), job("second")
+    for folder in set(cache_folder().glob("ncclust.clustering.mcl-*")) - cached:
+        shutil.rmtree(folder)
+
+    assert "compiling" in first
+    assert "compiling" not in second
+    assert set(lib.rglob("*")) == installed  # root could have written there

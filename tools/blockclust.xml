@@ -1,0 +1,127 @@
+<tool id="ncclust_blockclust" name="ncclust BlockClust" version="@TOOL_VERSION@+galaxy@VERSION_SUFFIX@" profile="@PROFILE@" license="MIT">
+    <description>clusters and classifies small RNA-seq loci, from mapped reads to a report</description>
+    <macros>
+        <import>profile_macros.xml</import>
+    </macros>
+    <expand macro="header" operation="3432"/>
+    <command detect_errors="exit_code"><![CDATA[
+        @LINK_FILES@
+        @NCCLUST@ blockclust @NAMED_FILES@ --out . @THREADS@
+        --method $method
+        @GENOME@
+        @READS@
+        @BLOCKS@
+        @ANNOTATION@
+        #if $prediction.model
+            --model '$prediction.model'
+        #end if
+        @PREDICTION@
+        @CLUSTERING@
+        --flank $advanced.flank
+        --neighbours '$advanced.neighbours'
+        --seed $advanced.seed
+        @REPORT@
+        --drawn-clusters $advanced.drawn_clusters
+    ]]></command>
+    <inputs>
+        <expand macro="libraries"/>
+        <expand macro="annotation"/>
+        <expand macro="genome" help="The one that the reads were mapped to. With it, each locus's folded sequence joins its read profile as evidence, and untemplated 3' tails are shown. CRAM files need it."/>
+        <expand macro="method"/>
+        <expand macro="min_cluster_height"/>
+        <expand macro="reads_section"/>
+        <expand macro="blocks_section"/>
+        <expand macro="labels_section"/>
+        <expand macro="prediction_section">
+            <expand macro="model" help="From ncclust train, with the same method. Without one, the shipped model is used."/>
+        </expand>
+        <expand macro="clustering_section"/>
+        <section name="advanced" title="Other settings">
+            <param argument="--flank" type="integer" value="70" min="0" max="500" label="With a genome: flank folded on each side of a locus (nt)"/>
+            <expand macro="drawn_clusters"/>
+            <expand macro="neighbour_count"/>
+            <expand macro="seed"/>
+        </section>
+        <param name="extras" type="select" multiple="true" optional="true" label="More results">
+            <option value="groups">Block groups, for the stage tools</option>
+            <option value="tag_counts">Reads by tag and sample, for ncclust compare (needs several samples)</option>
+            <option value="multiqc">Sample metrics for MultiQC</option>
+            <expand macro="run_options"/>
+        </param>
+    </inputs>
+    <outputs>
+        <expand macro="run_outputs"/>
+        <expand macro="output" name="groups" format="tabular" file="blocks.txt" label="block groups">
+            <expand macro="if_chosen" extra="groups"/>
+        </expand>
+        <expand macro="tag_counts_output"><expand macro="if_chosen" extra="tag_counts"/></expand>
+        <expand macro="multiqc_output"><expand macro="if_chosen" extra="multiqc"/></expand>
+        <expand macro="counts_output"/>
+        <expand macro="bed_output"/>
+        <expand macro="clusters_output"/>
+        <expand macro="candidates_output"/>
+        <expand macro="loci_output"/>
+        <expand macro="report_outputs"/>
+    </outputs>
+    <tests>
+        <test expect_num_outputs="7">
+            <param name="files" value="reads.bam" ftype="bam"/>
+            <param name="annotation" value="annotation.gff3" ftype="gff3"/>
+            <param name="genome" value="genome.fa" ftype="fasta"/>
+            <expand macro="holds_at_least" output="loci" pattern=".*\tmiRNA\tmiRNA\t.*" n="27">
+                <has_n_lines n="100"/>
+                <has_line_matching expression=".*\ttRNA\t.*\tCCA(\t.*)?" min="5"/>
+            </expand>
+            <expand macro="holds_at_least" output="bed" pattern="chr\d\t\d+\t\d+\tlocus_\d+:cluster_\d+\t\d+\t[+-]" n="80"/>
+            <expand macro="holds" output="counts" pattern="id\treads.bam"/>
+            <expand macro="holds_at_least" output="report" pattern="history_dataset_as_image.*" n="4"/>
+        </test>
+        <test expect_num_outputs="15">
+            <param name="files" value="control_1.bed,treated_1.bed" ftype="interval"/>
+            <param name="method" value="published"/>
+            <section name="advanced">
+                <param name="neighbours" value="2"/>
+                <param name="drawn_clusters" value="1"/>
+            </section>
+            <param name="extras" value="groups,tag_counts,multiqc,representatives,tree,neighbours,dropped,run"/>
+            <expand macro="holds" output="run" pattern=" *&quot;method&quot;: &quot;published&quot;,?" n="1"/>
+            <expand macro="holds" output="tag_counts" pattern="id\tstart\tend\tsequence\tcontrol_1.bed\ttreated_1.bed"/>
+            <expand macro="holds" output="multiqc" pattern="(control|treated)_1.bed\t\d+\t.*" n="2"/>
+            <expand macro="holds" output="neighbour_table" pattern="locus_1\t.*" n="2"/>
+            <expand macro="holds" output="tree" pattern="\(.*cluster_1:.*;"/>
+        </test>
+        <test expect_failure="true">
+            <param name="files" value="reads.bam" ftype="bam"/>
+            <param name="annotation" value="annotation.gff3" ftype="gff3"/>
+            <section name="reads">
+                <param name="reverse_stranded" value="true"/>
+            </section>
+            <expand macro="refusal" pattern="antisense"/>
+        </test>
+    </tests>
+    <help><![CDATA[
+**What it does**
+
+Each class of non-coding RNA is cut into small RNAs in its own way, and so leaves its own pattern of reads. This tool
+finds the expressed loci of your libraries, clusters them by that pattern, and predicts each one's class: miRNA, tRNA,
+C/D or H/ACA snoRNA, rRNA, snRNA, Y RNA, or unknown. It needs only mapped reads, from any species.
+
+Trim the adapters before mapping, and keep the reads that map to several places, as many small RNA genes have copies.
+
+**Results**
+
+@REPORT_HELP@
+
+- **Loci**: place, reads, known gene and its class, and the predicted class with its probability. Coordinates count
+  from 0, as in BED.
+- **New candidates**: the loci on no known gene, the most promising first.
+- **Clusters**: each locus's cluster, as a table and as BED.
+- **Reads by locus and sample**: whole numbers, which DESeq2 can read.
+
+**Limits**
+
+A locus with few reads has a vague pattern. The shipped model knows animal libraries best: for other species or your
+own classes, fit a model with *ncclust train*. The workflows run this analysis stage by stage.
+    ]]></help>
+    <expand macro="profile_citations"/>
+</tool>

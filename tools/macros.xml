@@ -1,0 +1,242 @@
+<macros>
+    <token name="@TOOL_VERSION@">1.0.0</token>
+    <token name="@VERSION_SUFFIX@">0</token>
+    <token name="@PROFILE@">26.1</token>
+
+    <!-- All tools list the same packages, so that they share one Conda environment and one cache of compiled code. -->
+    <xml name="header" tokens="operation">
+        <edam_topics>
+            <edam_topic>topic_0659</edam_topic>
+        </edam_topics>
+        <edam_operations>
+            <edam_operation>operation_@OPERATION@</edam_operation>
+        </edam_operations>
+        <requirements>
+            <requirement type="package" version="3.11">python</requirement>
+            <requirement type="package" version="1.1.5">infernal</requirement>
+            <requirement type="package" version="3.11.2">matplotlib-base</requirement>
+            <requirement type="package" version="3.6.1">networkx</requirement>
+            <requirement type="package" version="0.68.0">numba</requirement>
+            <requirement type="package" version="2.4.5">numpy</requirement>
+            <requirement type="package" version="12.2.0">pillow</requirement>
+            <requirement type="package" version="0.24.0">pysam</requirement>
+            <requirement type="package" version="1.8.0">python-isal</requirement>
+            <requirement type="package" version="1.9.1">scikit-learn</requirement>
+            <requirement type="package" version="1.17.1">scipy</requirement>
+            <requirement type="package" version="2.7.2">viennarna</requirement>
+        </requirements>
+        <version_command>@NCCLUST@ --version</version_command>
+    </xml>
+
+    <!-- Command lines -->
+
+    <token name="@NCCLUST@">PYTHONPATH='$__tool_directory__/lib' python -m ncclust</token>
+    <token name="@THREADS@">--threads "\${GALAXY_SLOTS:-1}"</token>
+
+    <!-- The datasets of the parameter "files". Messages name a file, so its link is named after its dataset. -->
+    <token name="@LINK_FILES@"><![CDATA[
+        #import re
+        #import shlex
+        #set $names = [str(getattr(f, '_element_identifier') or f.unsanitized.name) for f in $files]
+        #set $links = ['input%d_%s' % (n, re.sub(r'[^A-Za-z0-9.-]', '_', name)[:60]) for n, name in enumerate($names, 1)]
+        #for $file, $link in zip($files, $links)
+            ln -s '$file' '$link' &&
+        #end for
+    ]]></token>
+    <token name="@NAMED_FILES@"><![CDATA[
+        #for $link, $name in zip($links, $names)
+            '$link' --name=${shlex.quote($name)}
+        #end for
+    ]]></token>
+
+    <!-- Fields -->
+
+    <xml name="method">
+        <param argument="--method" type="select" display="radio" label="Method">
+            <option value="sensitive" selected="true">Sensitive (recommended)</option>
+            <option value="published">As published, with the paper's settings</option>
+        </param>
+    </xml>
+    <xml name="seed">
+        <param argument="--seed" type="integer" value="1" min="0" max="2147483647" label="Random seed" help="The same input and seed give the same result."/>
+    </xml>
+    <!-- The text reaches the command as typed, so commands pass it through shlex.quote. -->
+    <xml name="text" tokens="argument,label,help" token_value="" token_optional="true">
+        <param argument="@ARGUMENT@" type="text" value="@VALUE@" optional="@OPTIONAL@" label="@LABEL@" help="@HELP@">
+            <sanitizer sanitize="false"/>
+            <validator type="regex" message="Give one line of at most 200 characters">^.{0,200}$</validator>
+        </param>
+    </xml>
+    <xml name="neighbour_count">
+        <param argument="--neighbours" type="text" value="50" optional="false" label="Neighbours to list for each item" help="A number, or 'all'. The clusters do not depend on it.">
+            <validator type="regex" message="Give a whole number, or the word all">^([1-9][0-9]*|all)$</validator>
+        </param>
+    </xml>
+    <xml name="clusters_input" token_help="From ncclust cluster or ncclust refine.">
+        <param name="clusters" type="data" format="tabular,tsv" label="Clusters" help="@HELP@"/>
+    </xml>
+    <xml name="graph_input">
+        <param name="graph" type="data" format="npz" label="Neighbour graph" help="From ncclust neighbours."/>
+    </xml>
+    <xml name="drawn_clusters">
+        <param argument="--drawn-clusters" type="integer" value="12" min="0" max="500" label="Clusters to draw in the report" help="The rest are listed."/>
+    </xml>
+    <token name="@REPORT@">--markdown '$report' --markdown-files '$report.extra_files_path'</token>
+
+    <xml name="candidate_fields">
+        <param argument="--neighbourhood" type="integer" value="10" min="3" max="100" label="Candidates: items in each" help="A candidate cluster is an item and its nearest neighbours."/>
+        <param argument="--rho" type="float" value="0.5" min="0" max="1" label="Candidates: least share of items that no better candidate holds"/>
+    </xml>
+    <xml name="clustering_section" token_expanded="false">
+        <section name="clustering" title="Clustering" expanded="@EXPANDED@">
+            <param argument="--algorithm" type="select" label="Algorithm">
+                <option value="auto" selected="true">The method's own</option>
+                <option value="mcl">Markov clustering (MCL)</option>
+                <option value="candidates">RNAscClust's ranked candidates</option>
+            </param>
+            <param argument="--min-size" type="integer" value="0" min="0" label="Smallest cluster" help="Smaller clusters are dissolved. 0 stands for the method's own size: 3, or 2 for the sensitive method on structures."/>
+            <param argument="--inflation" type="float" value="20" min="1.1" max="100" label="MCL: inflation" help="Higher values give smaller clusters."/>
+            <param argument="--pre-inflation" type="float" value="20" min="0.1" max="100" label="MCL: pre-inflation" help="Similarities are raised to this power first."/>
+            <expand macro="candidate_fields"/>
+            <yield/>
+        </section>
+    </xml>
+    <xml name="linkage_fields">
+        <param argument="--link-evalue" type="float" value="0.02" min="1e-100" max="10" label="Sensitive method on structures: E-value that joins two items" help="Lower values cluster fewer items, more surely."/>
+        <param argument="--tightness" type="float" value="0.27" min="0" max="1" label="Sensitive method on structures: tightness" help="How strong a cluster's mean link must be against its members' best links. Higher values split diverse families."/>
+    </xml>
+    <token name="@LINKAGE@">--link-evalue $clustering.link_evalue --tightness $clustering.tightness</token>
+    <token name="@CLUSTERING@"><![CDATA[
+        --algorithm $clustering.algorithm
+        --min-size $clustering.min_size
+        --inflation $clustering.inflation
+        --pre-inflation $clustering.pre_inflation
+        --neighbourhood $clustering.neighbourhood
+        --rho $clustering.rho
+    ]]></token>
+
+    <!-- Outputs. Commands write to the working directory, under the names that they use at a shell. -->
+
+    <xml name="output" tokens="name,format,file,label">
+        <data name="@NAME@" format="@FORMAT@" from_work_dir="@FILE@" label="${tool.name} on ${on_string}: @LABEL@">
+            <yield/>
+        </data>
+    </xml>
+    <!-- The columns are those that the table always starts with. -->
+    <xml name="table" tokens="name,file,label,columns">
+        <data name="@NAME@" format="tabular" from_work_dir="@FILE@" label="${tool.name} on ${on_string}: @LABEL@">
+            <yield/>
+            <actions>
+                <action name="column_names" type="metadata" default="@COLUMNS@"/>
+            </actions>
+        </data>
+    </xml>
+    <xml name="if_chosen" tokens="extra">
+        <filter>extras and "@EXTRA@" in extras</filter>
+    </xml>
+    <xml name="clusters_output">
+        <expand macro="table" name="clusters" file="clusters.tsv" label="clusters" columns="id,cluster"/>
+    </xml>
+    <xml name="bed_output">
+        <expand macro="output" name="bed" format="bed" file="clusters.bed" label="clusters for a genome browser"><yield/></expand>
+    </xml>
+    <xml name="neighbours_output">
+        <expand macro="table" name="neighbour_table" file="neighbours.tsv" label="neighbours" columns="id,neighbour,similarity"><yield/></expand>
+    </xml>
+    <xml name="families_output">
+        <expand macro="table" name="families" file="families.tsv" label="families" columns="cluster,size,family,accession,members,share,best_score,best_evalue"><yield/></expand>
+    </xml>
+    <xml name="dropped_output">
+        <expand macro="table" name="dropped" file="dropped.tsv" label="left out" columns="id,reason"><yield/></expand>
+    </xml>
+    <xml name="overview_options">
+        <option value="representatives">The most typical member of each cluster</option>
+        <option value="tree">The tree of clusters (Newick)</option>
+    </xml>
+    <!-- Galaxy lists the last output first. Its Markdown finds the figures by the name "report". -->
+    <xml name="report_outputs">
+        <expand macro="table" name="representatives" file="representatives.tsv" label="representatives" columns="id,cluster,size">
+            <expand macro="if_chosen" extra="representatives"/>
+        </expand>
+        <expand macro="output" name="tree" format="newick" file="tree.nwk" label="tree of clusters">
+            <expand macro="if_chosen" extra="tree"/>
+        </expand>
+        <expand macro="output" name="page" format="html" file="report.html" label="full report, to download"/>
+        <data name="report" format="tool_markdown" label="${tool.name} on ${on_string}: report"/>
+    </xml>
+    <xml name="run_options">
+        <expand macro="overview_options"/>
+        <option value="neighbours">Each item's nearest neighbours</option>
+        <option value="dropped">What was left out, with reasons</option>
+        <option value="run">The run's settings and counts (JSON)</option>
+    </xml>
+    <xml name="run_outputs">
+        <expand macro="output" name="run" format="json" file="run.json" label="settings and counts">
+            <expand macro="if_chosen" extra="run"/>
+        </expand>
+        <expand macro="dropped_output"><expand macro="if_chosen" extra="dropped"/></expand>
+        <expand macro="neighbours_output"><expand macro="if_chosen" extra="neighbours"/></expand>
+    </xml>
+
+    <!-- Tests -->
+
+    <xml name="holds" tokens="output,pattern" token_n="1">
+        <output name="@OUTPUT@">
+            <assert_contents>
+                <has_line_matching expression="@PATTERN@" n="@N@"/>
+                <yield/>
+            </assert_contents>
+        </output>
+    </xml>
+    <xml name="holds_at_least" tokens="output,pattern,n">
+        <output name="@OUTPUT@">
+            <assert_contents>
+                <has_line_matching expression="@PATTERN@" min="@N@"/>
+                <yield/>
+            </assert_contents>
+        </output>
+    </xml>
+    <xml name="archive_holds" tokens="output,member">
+        <output name="@OUTPUT@" ftype="npz">
+            <assert_contents>
+                <has_archive_member path="@MEMBER@.npy"/>
+                <has_size min="5000"/>
+            </assert_contents>
+        </output>
+    </xml>
+    <xml name="refusal" tokens="pattern">
+        <assert_stderr>
+            <has_line_matching expression="ncclust: error: .*@PATTERN@.*"/>
+            <not_has_text text="Traceback"/>
+        </assert_stderr>
+    </xml>
+
+    <!-- Help and citations -->
+
+    <token name="@REPORT_HELP@"><![CDATA[
+Start with the **report**: click its eye icon. It says what was found and what was left out, and draws the best
+clusters. The **full report** has every table and figure on one page. Galaxy does not display such pages: download it,
+unpack the zip file, and open the page in your browser.
+    ]]></token>
+    <xml name="blockclust_paper">
+        <citation type="doi">10.1093/bioinformatics/btu270</citation>
+    </xml>
+    <xml name="rnascclust_paper">
+        <citation type="bibtex">@article{miladi2017rnascclust,
+            title = {{RNAscClust}: clustering {RNA} sequences using structure conservation and graph based motifs},
+            author = {Miladi, Milad and Junge, Alexander and Costa, Fabrizio and Seemann, Stefan E. and Havgaard, Jakob Hull and Gorodkin, Jan and Backofen, Rolf},
+            journal = {Bioinformatics},
+            year = {2017}
+        }</citation>
+    </xml>
+    <xml name="infernal_paper">
+        <citation type="doi">10.1093/bioinformatics/btt509</citation>
+    </xml>
+    <xml name="citations">
+        <citations>
+            <expand macro="blockclust_paper"/>
+            <expand macro="rnascclust_paper"/>
+            <yield/>
+        </citations>
+    </xml>
+</macros>

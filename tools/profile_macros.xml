@@ -1,0 +1,125 @@
+<macros>
+    <import>macros.xml</import>
+
+    <!-- Galaxy takes BED with fractional scores for "interval", and GFF3 without its header for "gff". -->
+    <token name="@READ_FORMATS@">bam,unsorted.bam,qname_sorted.bam,sam,cram,bed,interval</token>
+    <token name="@GENE_FORMATS@">gff3,gff3.gz,gtf,gtf.gz,gff,bed,interval</token>
+
+    <xml name="libraries">
+        <param name="files" type="data" format="@READ_FORMATS@" multiple="true" label="Mapped small RNA-seq reads" help="One dataset a sample, or a collection: BAM, SAM or CRAM in any order, or BED from ncclust tags. Samples are named after their datasets."/>
+    </xml>
+    <xml name="read_fields">
+        <param argument="--read-counts" type="select" label="Reads that one record stands for" help="For collapsed reads. Detection understands names such as seq_2_x3, and stops if the file leaves the count unclear.">
+            <option value="auto" selected="true">Detect</option>
+            <option value="name">The number that ends its name</option>
+            <option value="score">The score of its BED line</option>
+            <option value="one">Always one</option>
+        </param>
+        <param argument="--reverse-stranded" type="boolean" truevalue="--reverse-stranded" falsevalue="" label="The reads are the reverse complements of the RNAs"/>
+    </xml>
+    <xml name="reads_section">
+        <section name="reads" title="Counting reads">
+            <expand macro="read_fields"/>
+        </section>
+    </xml>
+    <token name="@READS@">--read-counts $reads.read_counts $reads.reverse_stranded</token>
+
+    <xml name="genome" token_optional="true" token_help="Needed only for CRAM files: the genome that the reads were mapped to.">
+        <param argument="--genome" type="data" format="fasta,fasta.gz" optional="@OPTIONAL@" label="Genome" help="@HELP@"/>
+    </xml>
+    <token name="@GENOME@"><![CDATA[
+        #if $genome
+            --genome '$genome'
+        #end if
+    ]]></token>
+
+    <xml name="min_cluster_height">
+        <param argument="--min-cluster-height" type="float" value="50" min="0" label="A locus needs more reads than" help="Over all samples. Lower it for a shallow library."/>
+    </xml>
+    <xml name="blocks_section">
+        <section name="blocks" title="Finding loci and blocks">
+            <param argument="--distance" type="integer" value="40" min="0" max="100000" label="Widest gap within a locus (nt)"/>
+            <param argument="--max-length" type="integer" value="10000" min="2000" max="100000" label="Longest locus (nt)" help="Longer ones are split where they are thinnest."/>
+            <param argument="--min-block-height" type="float" value="1" min="0" label="Fewest reads in a block"/>
+            <param argument="--tag-filter" type="float" value="0" min="0" label="Fewest reads in a tag" help="A tag is all reads of one sequence at one place."/>
+            <param argument="--scale" type="float" value="0.5" min="0.01" max="5" label="Width of a tag's bell curve" help="As a share of half the tag's length. Higher values give fewer, wider blocks."/>
+            <param argument="--merge" type="integer" value="0" min="0" max="100000" label="Tags join a peak within (nt)"/>
+        </section>
+    </xml>
+    <token name="@BLOCKS@"><![CDATA[
+        --min-cluster-height $min_cluster_height
+        --distance $blocks.distance
+        --max-length $blocks.max_length
+        --min-block-height $blocks.min_block_height
+        --tag-filter $blocks.tag_filter
+        --scale $blocks.scale
+        --merge $blocks.merge
+    ]]></token>
+    <xml name="groups_input" token_help="From ncclust blocks.">
+        <param name="groups" type="data" format="tabular" label="Block groups" help="@HELP@"/>
+    </xml>
+
+    <xml name="annotation">
+        <param argument="--annotation" type="data" format="@GENE_FORMATS@" multiple="true" optional="true" label="Known genes" help="GFF3, GTF or BED, such as from Ensembl, GENCODE, miRBase, RNAcentral or GtRNAdb. They name the loci; clusters and predictions do not depend on them."/>
+    </xml>
+    <xml name="labels_section">
+        <section name="labels" title="Matching loci to genes">
+            <param argument="--reject" type="data" format="@GENE_FORMATS@" multiple="true" optional="true" label="Regions to leave out" help="Such as repeats or coding exons. Loci that overlap them on either strand are dropped, unless they are known non-coding RNAs."/>
+            <param argument="--min-overlap" type="float" value="0.7" min="0.01" max="1" label="Least share of a locus, or of its reads, that lies in its gene"/>
+            <param argument="--allow-antisense" type="boolean" truevalue="--allow-antisense" falsevalue="" label="Go on if over 90% of the reads in known genes are antisense" help="That usually means a reverse-stranded library, so the run stops."/>
+        </section>
+    </xml>
+    <token name="@ANNOTATION@"><![CDATA[
+        #for $genes in filter(None, $annotation)
+            --annotation '$genes'
+        #end for
+        #for $regions in filter(None, $labels.reject)
+            --reject '$regions'
+        #end for
+        --min-overlap $labels.min_overlap
+        $labels.allow_antisense
+    ]]></token>
+
+    <xml name="model" token_help="From ncclust train. Without one, the shipped model is used.">
+        <param argument="--model" type="data" format="npz" optional="true" label="Your own model" help="@HELP@"/>
+    </xml>
+    <xml name="prediction_section">
+        <section name="prediction" title="Predicting classes">
+            <yield/>
+            <param argument="--classifier" type="select" label="Classifier">
+                <option value="model" selected="true">The model's fitted weights</option>
+                <option value="nearest">A vote of the 3 most similar training loci</option>
+            </param>
+            <param argument="--min-probability" type="float" value="0.5" min="0" max="1" label="Least probability of a prediction" help="A less probable class is called unknown."/>
+        </section>
+    </xml>
+    <token name="@PREDICTION@">--classifier $prediction.classifier --min-probability $prediction.min_probability</token>
+    <xml name="graph_fields">
+        <param argument="--bins" type="integer" value="3" min="2" max="20" label="Bins of each attribute" help="Each holds the same number of values."/>
+        <param argument="--radius" type="integer" value="5" min="0" max="10" label="Radius of the graph kernel" help="Its distance is twice this, plus one."/>
+    </xml>
+
+    <xml name="loci_output" token_name="loci">
+        <expand macro="table" name="@NAME@" file="loci.tsv" label="loci" columns="id,chrom,start,end,strand,reads,blocks,annotation,class,prediction,probability,gene_start,gene_end,copies,copy_group,dominant_read,dominant_start,dominant_end,dominant_share"><yield/></expand>
+    </xml>
+    <xml name="candidates_output">
+        <expand macro="table" name="candidates" file="candidates.tsv" label="new candidates" columns="id,chrom,start,end,strand,reads,blocks,prediction,probability,copies,copy_group,dominant_read"><yield/></expand>
+    </xml>
+    <xml name="counts_output">
+        <expand macro="table" name="counts" file="counts.tsv" label="reads by locus and sample" columns="id"/>
+    </xml>
+    <xml name="tag_counts_output">
+        <expand macro="table" name="tag_counts" file="tag_counts.tsv" label="reads by tag and sample" columns="id,start,end,sequence"><yield/></expand>
+    </xml>
+    <xml name="multiqc_output">
+        <expand macro="table" name="multiqc" file="samples_mqc.tsv" label="sample metrics for MultiQC" columns="Sample,Reads in loci,Loci with reads"><yield/></expand>
+    </xml>
+
+    <xml name="profile_citations">
+        <citations>
+            <expand macro="blockclust_paper"/>
+            <citation type="doi">10.1093/bioinformatics/btp419</citation>
+            <yield/>
+        </citations>
+    </xml>
+</macros>

@@ -1,0 +1,69 @@
+<tool id="ncclust_refine" name="ncclust refine" version="@TOOL_VERSION@+galaxy@VERSION_SUFFIX@" profile="@PROFILE@" license="MIT">
+    <description>aligns each cluster, and builds covariance models</description>
+    <macros>
+        <import>structure_macros.xml</import>
+    </macros>
+    <expand macro="header" operation="0502"/>
+    <command detect_errors="exit_code"><![CDATA[
+        @NCCLUST@ refine '$candidates' '$graph' @FOLDED@ --out clusters.tsv @THREADS@
+        --summary cluster_summary.tsv
+        --stockholm all_clusters.sto
+        --alignments-dir alignments
+        #if $models
+            --models-dir models
+        #end if
+        --bed clusters.bed
+        @MODELS@
+        --neighbourhood $modelling.neighbourhood
+        --rho $modelling.rho
+        --seed $seed
+    ]]></command>
+    <inputs>
+        <param name="candidates" type="data" format="tabular,tsv" label="Clusters" help="From ncclust cluster."/>
+        <expand macro="graph_input"/>
+        <expand macro="folded_input"/>
+        <expand macro="models_flag"/>
+        <expand macro="models_section">
+            <expand macro="candidate_fields"/>
+        </expand>
+        <expand macro="seed"/>
+    </inputs>
+    <outputs>
+        <expand macro="bed_output"/>
+        <expand macro="output" name="stockholm" format="stockholm" file="all_clusters.sto" label="all clusters' alignments, for the report"/>
+        <expand macro="cluster_outputs"/>
+        <expand macro="clusters_output"/>
+    </outputs>
+    <tests>
+        <test expect_num_outputs="6">
+            <param name="candidates" value="stages/structure_clusters.tsv" ftype="tabular"/>
+            <param name="graph" value="stages/structure_graph.npz" ftype="npz"/>
+            <param name="folded" value="stages/folded.sto" ftype="stockholm"/>
+            <param name="models" value="true"/>
+            <expand macro="holds" output="summary" pattern="\d\t6\t.*\({4}.*" n="5"/>
+            <expand macro="first_cluster_holds" collection="cluster_alignments" count="5" text="#=GC SS_cons"/>
+            <expand macro="first_cluster_holds" collection="cluster_models" count="5" text="INFERNAL1/a"/>
+        </test>
+        <test expect_failure="true">
+            <param name="candidates" value="stages/profile_clusters.tsv" ftype="tabular"/>
+            <param name="graph" value="stages/structure_graph.npz" ftype="npz"/>
+            <param name="folded" value="stages/folded.sto" ftype="stockholm"/>
+            <expand macro="refusal" pattern="one run"/>
+        </test>
+    </tests>
+    <help><![CDATA[
+**What it does**
+
+Aligns the members of each cluster of structured RNAs by sequence and structure, and finds their consensus structure and
+covarying pairs. It can also build a covariance model of each cluster, with which Infernal searches genomes.
+
+With the sensitive method the clusters stay as they are. With the published method they are only candidates: a model of
+each decides which items belong, and the rest are clustered again, for up to 15 rounds in this one job.
+
+The models need ``cmcalibrate`` before a search, unless you have them calibrated here.
+    ]]></help>
+    <expand macro="structure_citations">
+        <citation type="doi">10.1371/journal.pcbi.0030065</citation>
+        <expand macro="infernal_paper"/>
+    </expand>
+</tool>

@@ -1,0 +1,86 @@
+<tool id="ncclust_report" name="ncclust report" version="@TOOL_VERSION@+galaxy@VERSION_SUFFIX@" profile="@PROFILE@" license="MIT">
+    <description>draws the report of a clustering</description>
+    <macros>
+        <import>profile_macros.xml</import>
+    </macros>
+    <expand macro="header" operation="0337"/>
+    <command detect_errors="exit_code"><![CDATA[
+        @NCCLUST@ report '$clusters' '$graph' --out report.html @THREADS@
+        --representatives representatives.tsv
+        --tree tree.nwk
+        @REPORT@
+        --drawn-clusters $drawn_clusters
+        #if $profiles.counts
+            --counts '$profiles.counts' --multiqc samples_mqc.tsv
+        #end if
+        #set $given = [("--blocks", $profiles.blocks), ("--loci", $profiles.loci), ("--candidates", $profiles.candidates)]
+        #set $given += [("--comparison", $profiles.comparison), ("--families", $families)]
+        #set $given += [("--alignments", file) for file in $structures.alignments]
+        #set $given += [("--folded", file) for file in $structures.folded]
+        #set $given += [("--dropped", file) for file in $dropped]
+        #for $option, $file in $given
+            #if $file
+                $option '$file'
+            #end if
+        #end for
+    ]]></command>
+    <inputs>
+        <expand macro="clusters_input"/>
+        <expand macro="graph_input"/>
+        <section name="profiles" title="For read profiles" expanded="true">
+            <param argument="--blocks" type="data" format="tabular" optional="true" label="Block groups" help="From ncclust blocks; they are drawn."/>
+            <param argument="--loci" type="data" format="tabular,tsv" optional="true" label="Loci" help="From ncclust classify or ncclust annotate."/>
+            <param argument="--candidates" type="data" format="tabular" optional="true" label="New candidates" help="From ncclust classify."/>
+            <param argument="--counts" type="data" format="tabular" optional="true" label="Reads by locus and sample" help="From ncclust blocks. They also give a table for MultiQC."/>
+            <param argument="--comparison" type="data" format="tabular" optional="true" label="Changes in processing" help="From ncclust compare."/>
+        </section>
+        <section name="structures" title="For structures" expanded="true">
+            <param argument="--alignments" type="data" format="stockholm" multiple="true" optional="true" label="Alignments of the clusters" help="From ncclust refine; they are drawn."/>
+            <param argument="--folded" type="data" format="stockholm" multiple="true" optional="true" label="Folded alignments" help="From ncclust fold. Needed only without the clusters' alignments."/>
+        </section>
+        <param argument="--families" type="data" format="tabular" optional="true" label="Families" help="From ncclust families."/>
+        <param argument="--dropped" type="data" format="tabular" multiple="true" optional="true" label="Lists of what was left out" help="From the earlier stages."/>
+        <expand macro="drawn_clusters"/>
+        <param name="extras" type="select" multiple="true" optional="true" label="More results">
+            <expand macro="overview_options"/>
+        </param>
+    </inputs>
+    <outputs>
+        <expand macro="multiqc_output">
+            <filter>profiles["counts"]</filter>
+        </expand>
+        <expand macro="report_outputs"/>
+    </outputs>
+    <tests>
+        <test expect_num_outputs="5">
+            <param name="clusters" value="stages/profile_clusters.tsv" ftype="tabular"/>
+            <param name="graph" value="stages/profile_graph.npz" ftype="npz"/>
+            <section name="profiles">
+                <param name="blocks" value="stages/blocks.txt" ftype="tabular"/>
+                <param name="loci" value="stages/loci.tsv" ftype="tabular"/>
+                <param name="counts" value="stages/counts.tsv" ftype="tabular"/>
+            </section>
+            <param name="drawn_clusters" value="2"/>
+            <param name="extras" value="representatives,tree"/>
+            <expand macro="holds" output="report" pattern="history_dataset_as_image.*cluster.*" n="2"/>
+            <expand macro="holds" output="multiqc" pattern="(control|treated)_\d\t\d+\t.*" n="6"/>
+            <expand macro="holds" output="representatives" pattern="locus_\d+\t1\t\d+"/>
+        </test>
+        <test expect_failure="true">
+            <param name="clusters" value="stages/structure_clusters.tsv" ftype="tabular"/>
+            <param name="graph" value="stages/profile_graph.npz" ftype="npz"/>
+            <expand macro="refusal" pattern="(run|neighbours)"/>
+        </test>
+    </tests>
+    <help><![CDATA[
+**What it does**
+
+Draws the report of either analysis: what was found and left out, a map of all items, the tree of the clusters, and the
+best clusters one by one. The clusters and their neighbour graph are enough; each further dataset adds to it.
+
+@REPORT_HELP@
+
+In MultiQC, choose *Custom Content* and a table for the **sample metrics**.
+    ]]></help>
+    <expand macro="citations"/>
+</tool>

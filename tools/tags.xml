@@ -1,0 +1,43 @@
+<tool id="ncclust_tags" name="ncclust tags" version="@TOOL_VERSION@+galaxy@VERSION_SUFFIX@" profile="@PROFILE@" license="MIT">
+    <description>collapses mapped reads into tags</description>
+    <macros>
+        <import>profile_macros.xml</import>
+    </macros>
+    <expand macro="header" operation="3563"/>
+    <command detect_errors="exit_code"><![CDATA[
+        @NCCLUST@ tags '$library' --out tags.bed @THREADS@
+        @GENOME@
+        --read-counts $read_counts
+        $reverse_stranded
+    ]]></command>
+    <inputs>
+        <param name="library" type="data" format="@READ_FORMATS@" label="Mapped small RNA-seq reads" help="BAM, SAM, CRAM or BED, in any order."/>
+        <expand macro="genome"/>
+        <expand macro="read_fields"/>
+    </inputs>
+    <outputs>
+        <expand macro="output" name="tags" format="bed" file="tags.bed" label="tags"/>
+    </outputs>
+    <tests>
+        <test expect_num_outputs="1">
+            <param name="library" value="reads.bam" ftype="bam"/>
+            <expand macro="holds" output="tags" pattern="chr1\t966\t981\tGGCCGCAGGTGTCACCCA\|\d+\|3\t[\d.]+\t\+">
+                <has_n_lines min="5000" max="7000"/>
+            </expand>
+        </test>
+        <test expect_failure="true">
+            <param name="library" value="labels.tsv" ftype="bed"/>
+            <expand macro="refusal" pattern="BED"/>
+        </test>
+    </tests>
+    <help><![CDATA[
+**What it does**
+
+Collapses a library into *tags*, a BED line for each distinct sequence at each place. This is the first stage of
+BlockClust; *ncclust blocks* comes next.
+
+A tag's name is ``SEQUENCE|reads|mappings``. Its score is its reads divided by the number of places that it maps to, so
+that a read counts once in all. Reads that were collapsed before mapping count in full.
+    ]]></help>
+    <expand macro="profile_citations"/>
+</tool>
