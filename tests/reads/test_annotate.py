@@ -68,7 +68,7 @@ def test_a_fragment_takes_its_genes_class_in_every_style(rows, name, kind, annot
 def test_a_host_gene_labels_only_its_exons_and_yields_to_an_ncrna(annotate, tsv):
     host = [gff("gene", "ID=g;Name=HOST;biotype=protein_coding", end=9000), gff("exon", "Parent=g", end=400)]
     tags = [*ARM, "chr1 300 322 t 60 +", "chr1 5000 5022 t 60 +"]
-    loci = annotate(tags, "--annotation", tsv("host", *host), tsv("small", bed("mir-1")))
+    loci = annotate(tags, "--annotation", tsv("host", *host), "--annotation", tsv("small", bed("mir-1")))
     assert [(locus["annotation"], locus["class"]) for locus in loci] == [
         ("mir-1", "miRNA"),
         ("HOST", "other"),
@@ -156,3 +156,21 @@ def test_the_table_round_trips_and_guards_formulas(annotate, tsv, tmp_path):
     assert (locus["annotation"], locus["reads"]) == ("'=cmd()", "12345678")
     write_loci(tmp_path / "again", read_loci(tmp_path / "loci"))
     assert (tmp_path / "again").read_text() == (tmp_path / "loci").read_text()
+
+
+def test_a_bed12_host_labels_only_its_exons_and_a_trna_stays_whole(annotate, tsv):
+    genes = "c 100 5000 HOST 0 + 100 5000 0 2 50,50, 0,4850,", "c 7000 7100 tRNA-Tyr 0 + 7000 7100 0 2 30,30 0,70"
+    tags = [f"c {start} {start + 22} t 60 +" for start in (110, 900, 4960, 7040)]
+    assert [locus["class"] for locus in annotate(tags, "--annotation", tsv("g", *genes))] == [
+        "other",
+        "",
+        "other",
+        "tRNA",
+    ]
+
+
+def test_options_may_come_before_the_input(annotate, ncclust, table, tsv, tmp_path):
+    annotate(ARM)
+    options = "--annotation", tsv("g", bed("mir-1")), "--reject", tsv("r", "chr1 0 9")
+    ncclust("annotate", *options, tmp_path / "groups", "--out", tmp_path / "out")
+    assert table(tmp_path / "out")[0]["class"] == "miRNA"

@@ -107,3 +107,21 @@ def test_the_simulated_arm_switches(test_data, ncclust, table, tmp_path):
     inputs = tmp_path / "groups", "--tag-counts", tmp_path / "counts", "--samples", test_data / "samples.tsv"
     ncclust("compare", *inputs, "--out", tmp_path / "out")
     assert [row["feature"] for row in table(tmp_path / "out") if row["changed"] == "yes"] == ["block"] * 4
+
+
+def test_counts_made_before_a_locus_was_rejected_still_serve(prepare, compare, ncclust, tsv, table, tmp_path):
+    shares = replicates(30)
+    shares[7, IS_CASE] = 0.1
+    (_, groups, *rest), kept, counts = prepare(shares), tmp_path / "kept", tmp_path / "totals"
+    ncclust("annotate", groups, "--reject", tsv("r", "c002 0 9"), "--groups-out", kept, "--out", tmp_path / "loci")
+    rows = compare(("compare", kept, *rest))
+    assert (len(rows), 2 in rows, changed(rows)) == (29, False, [7])
+
+    ncclust("blocks", tmp_path / "s0.bed", "--out", tmp_path / "one", "--counts", counts)
+    ncclust("encode-profiles", kept, "--out", tmp_path / "features")
+    ncclust("neighbours", tmp_path / "features", "--out", tmp_path / "graph")
+    ncclust("cluster", tmp_path / "graph", "--out", tmp_path / "clusters")
+    outputs = "--out", tmp_path / "page", "--multiqc", tmp_path / "metrics", "--drawn-clusters", 0
+    ncclust("report", tmp_path / "clusters", tmp_path / "graph", "--counts", counts, *outputs)
+    reads = sum(int(row["s0"]) for row in table(counts) if row["id"] != "locus_3")
+    assert str(reads) in (tmp_path / "metrics").read_text().split()

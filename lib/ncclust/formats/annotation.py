@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from itertools import chain
 from pathlib import Path
 from urllib.parse import unquote
 
@@ -22,7 +23,7 @@ NAME_KEYS = ("gene_name", "gene", "name")
 ID_KEYS = ("gene_id", "id", "transcript_id")
 GFF3_ATTRIBUTE = re.compile(r"([^=;\s]+)=([^;]*)")
 GTF_ATTRIBUTE = re.compile(r'([^;\s]+) +"?((?<=")[^"]*|[^;"]*)')
-RNACENTRAL_TYPE = 13
+BLOCK_SIZES, RNACENTRAL_TYPE = 10, 13
 
 
 def read_genes(path: Path) -> list[Gene]:
@@ -56,7 +57,7 @@ def _features(path: Path, only_genes: bool) -> Iterator[Gene]:
             if is_gff and not (only_genes and NOT_GENES.fullmatch(cells[2])):
                 yield _gff_feature(cells, parents)
             elif not is_gff and not is_header:
-                yield _bed_feature(cells)
+                yield from _in_blocks(_bed_feature(cells), cells)
         except ValueError as error:
             raise InputError(path, f"{error}; give an annotation in BED, GFF3 or GTF", number) from error
 
@@ -84,6 +85,18 @@ def _bed_feature(cells: list[str]) -> Gene:
     elif is_known_class(name):
         biotype = name
     return Gene(chrom, *extent, name if name.strip(".") else f"{chrom}:{start}-{end}", gene_class(biotype, name))
+
+
+def _in_blocks(gene: Gene, cells: list[str]) -> list[Gene]:
+    """A long gene of BED12 as its exons. A small one stays whole, as a tRNA with an intron should."""
+    lists = [cell.rstrip(",").split(",") for cell in cells[BLOCK_SIZES : BLOCK_SIZES + 2]]
+    is_bed12 = len(lists) == 2 and all(cells[BLOCK_SIZES - 1] == str(len(numbers)) for numbers in lists)
+    if not is_bed12 or gene.end - gene.start <= LONGEST_SMALL_GENE or not all(map(str.isdecimal, chain(*lists))):
+        return [gene]
+    blocks = [(gene.start + int(start), int(size)) for size, start in zip(*lists, strict=True)]
+    if any(start + size > gene.end for start, size in blocks):
+        raise ValueError("a block reaches past the end of its gene")
+    return [gene._replace(start=start, end=start + size, is_exon=True) for start, size in blocks]
 
 
 def _gff_feature(cells: list[str], parents: dict[str, tuple[str, str]]) -> Gene:

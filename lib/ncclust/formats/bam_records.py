@@ -4,8 +4,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ncclust.formats.fields import NINE, ZERO
-from ncclust.profiles.counting import Style
+from ncclust.formats.read_names import LARGEST_NUMBER, parse_name
+from ncclust.profiles.collapsed import Style
 from ncclust.profiles.numbering import hash_bytes, mixed, word_at
 from ncclust.profiles.tags import LONGEST_TAG
 from ncclust.support.compiled import compiled
@@ -15,11 +15,9 @@ REASONS = ("unmapped", "second read of a pair", "supplementary", "failed the seq
 UNMAPPED, SECOND_MATE, SUPPLEMENTARY, FAILED, SPLICED, LONG, USED, DAMAGED = range(8)
 CONTIG, MINUS, START, END, CLAIMED, BASES_AT, BASES = range(7)
 SMALLEST_RECORD, LARGEST_RECORD = 37, 2**26
-LARGEST_NUMBER = 2**31 - 1
 
 NH, XW = (int.from_bytes(name, "little") for name in (b"NH", b"XW"))
-BAR, DASH, UNDERSCORE, LETTER_X, EQUALS, SEMICOLON, COLON, DOT, ARRAY, STRING, HEX, FLOAT = b"|-_x=;:.BZHf"
-SIZE = int.from_bytes(b"size", "little")
+ARRAY, STRING, HEX, FLOAT = b"BZHf"
 VALUE_BYTES = np.zeros(256, np.int64)
 VALUE_BYTES[list(b"AcCsSiIfd")] = 1, 1, 1, 2, 2, 4, 4, 4, 8
 ON_REFERENCE = 0b110001101  # the CIGAR operations M, D, N, = and X
@@ -116,11 +114,9 @@ def _walk(
         key = hash_bytes(data, packed, packed + bases // 2) if bases else mixed(np.uint64(0), claimed)
         last_base = np.int64(data[packed + bases // 2]) >> 4 if bases % 2 else 16
         site_key[row] = mixed(mixed(key, contig << 32 | start), length << 8 | last_base << 1 | minus)
-        name[row] = hash_bytes(data, at + 36, cigar - 1)
+        name[row], number[row], style[row] = parse_name(data, at + 36, cigar - 1)
         if weight > 0:
             style[row], number[row] = Style.STATED.value, min(weight, LARGEST_NUMBER)
-        else:
-            style[row], number[row] = _name_style(data, at + 36, cigar - 1)
         fields[row, CONTIG], fields[row, MINUS] = contig, minus
         fields[row, START], fields[row, END] = start, start + length
         fields[row, CLAIMED], fields[row, BASES_AT], fields[row, BASES] = claimed, packed, bases
@@ -151,39 +147,6 @@ def _whole_number_tags(data: np.ndarray, at: int, stop: int) -> tuple[int, int]:
         else:
             break
     return claimed, weight
-
-
-@compiled
-def _name_style(data: np.ndarray, start: int, end: int) -> tuple[int, int]:
-    """A name's Style and the number that ends it. Bytes of the record lie before it, so looking back is safe."""
-    if data[end - 1] == SEMICOLON:
-        end -= 1
-    digits, number, unit = end, 0, 1
-    while digits > start and ZERO <= data[digits - 1] <= NINE and end - digits < 10:
-        digits -= 1
-        number += unit * (data[digits] - ZERO)
-        unit *= 10
-    mark = data[digits - 1] if digits > start else 0
-    is_count = 0 < number <= LARGEST_NUMBER
-    if is_count and (
-        (mark == LETTER_X and data[digits - 2] == UNDERSCORE) or (mark == EQUALS and word_at(data, digits - 5) == SIZE)
-    ):
-        return Style.STATED.value, number
-    if is_count and mark in (COLON, DOT):
-        return Style.SEQUENCER.value, number
-    numerals = colons = dots = 0
-    for position in range(start, digits - 1):
-        numerals += ZERO <= data[position] <= NINE
-        colons += data[position] == COLON
-        dots += data[position] == DOT
-    after_rank = 0 < numerals == digits - 1 - start
-    if is_count and (mark == BAR or (mark == DASH and after_rank)):
-        return Style.USUAL.value, number
-    if colons > 2 or dots:
-        return Style.SEQUENCER.value, number if is_count else 1
-    if not is_count:
-        return Style.PLAIN.value, 1
-    return Style.PAIR.value if mark == UNDERSCORE and after_rank else Style.SERIAL.value, number
 
 
 @compiled

@@ -7,7 +7,7 @@ import numpy as np
 
 from ncclust.formats.fields import Fields, read_fields
 from ncclust.formats.lines import Numbers, format_lines
-from ncclust.formats.tag_bed import parse_extents, parse_tags, tag_columns, tags_of
+from ncclust.formats.tag_bed import parse_extents, parse_tags, require_plain_contigs, tag_columns, tags_of
 from ncclust.profiles.blocks import LONGEST_LOCUS
 from ncclust.profiles.groups import BlockGroups
 from ncclust.profiles.numbering import run_starts
@@ -74,6 +74,7 @@ def read_block_groups(path: Path) -> BlockGroups:
         tag_lines.append(body.lines)
         blocks.append(body.whole_numbers(BLOCK, "the block", 2**31))
     tags, headers_at, tags_at = tags_of(parts), np.concatenate(header_lines), np.concatenate(tag_lines)
+    require_plain_contigs(path, tags)
     offsets = np.append(np.searchsorted(tags_at, headers_at), len(tags))
     if offsets[0]:
         raise InputError(path, f"a tag comes before any header such as >cluster_1; {REMEDY}", int(tags_at[0]))

@@ -13,6 +13,7 @@ from ncclust.support.errors import InputError
 from ncclust.support.place import Place
 
 BATCH_BYTES = 2**22
+RIGHT_GENOME = "give the genome that the reads were mapped to"
 SPACE = b" \t\r\n"
 NUCLEOTIDES = b"ACGTUNRYKMSWBDHVX"
 UPPER_DNA = bytes(range(256)).upper().replace(b"U", b"T")
@@ -25,7 +26,9 @@ def read_stretches(path: Path, places: Sequence[Place], flank: int) -> list[Stre
     for index, place in enumerate(places):
         on_contig[place.chrom].append(index)
     stretches: list[Stretch | None] = [None] * len(places)
+    found = set()
     for name, bases in read_contigs(path, list(on_contig)):
+        found.update(on_contig[name])
         for index in on_contig[name]:
             _, start, end, strand = places[index]
             first, stop = max(start - flank, 0), min(end + flank, len(bases))
@@ -34,6 +37,11 @@ def read_stretches(path: Path, places: Sequence[Place], flank: int) -> list[Stre
                 letters = letters[::-1].translate(COMPLEMENT)
             lead = stop - end if strand == "-" else start - first
             stretches[index] = Stretch(letters.decode(), lead) if start < len(bases) else None
+    beyond = [index for index in found if stretches[index] is None]
+    if 2 * len(beyond) > len(found):
+        example = "{}:{}-{}".format(*places[min(beyond)])
+        problem = f"{len(beyond):,} of {len(found):,} loci, such as {example}, lie beyond the ends of its contigs"
+        raise InputError(path, f"{problem}; {RIGHT_GENOME}")
     return stretches
 
 

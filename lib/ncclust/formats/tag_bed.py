@@ -8,13 +8,20 @@ import numpy as np
 
 from ncclust.formats.fields import Fields, gathered, plain_numbers, read_fields
 from ncclust.formats.lines import Numbers, Texts, format_lines
+from ncclust.formats.read_names import parse_names
+from ncclust.formats.tables import guard
+from ncclust.profiles.bed_scores import BedLines
+from ncclust.profiles.collapsed import Names
 from ncclust.profiles.pooling import joined
 from ncclust.profiles.tags import BASES, HEIGHT_DECIMALS, LAST_POSITION, Tags
+from ncclust.support.errors import InputError
 
 CHROM, START, END, NAME, SCORE, STRAND = range(6)
+BLOCK_COUNT, BLOCK_STARTS = 9, 11
 SEGEMEHL_COLUMNS, SEGEMEHL_WIDTH = [12, 10, 11, 1, 14, 9], 15
 LARGEST_COUNT = 10**12
 AS_DNA = bytes.maketrans(b"acgtunU", b"ACGTTNT")
+FORMULA_MARKS = np.frombuffer(b'=+-@"', np.uint8)
 OTHER_FORMATS = {
     "@": "this looks like FASTQ; map the reads to a genome first, and give the SAM, BAM or CRAM file",
     ">": "this looks like FASTA or block groups; give mapped reads (SAM, BAM, CRAM) or the BED file of ncclust tags",
@@ -22,11 +29,41 @@ OTHER_FORMATS = {
 
 
 def read_tag_bed(path: Path) -> Tags:
+    return read_bed_lines(path).tags
+
+
+def read_bed_lines(path: Path) -> BedLines:
     """The lines as they stand, unsorted. A score of `.` counts as 0."""
     first = next(filter(len, read_fields(path, SEGEMEHL_WIDTH)), None)
-    if first and first.text(SEGEMEHL_COLUMNS[STRAND], 0) in ("+", "-") and first.text(STRAND, 0) not in ("+", "-"):
-        return tags_of([_segemehl_tags(fields) for fields in read_fields(path, SEGEMEHL_WIDTH)])
-    return tags_of([parse_tags(fields) for fields in _tag_lines(path)])
+    is_segemehl = bool(
+        first and first.text(SEGEMEHL_COLUMNS[STRAND], 0) in ("+", "-") and first.text(STRAND, 0) not in ("+", "-")
+    )
+    parts, columns = [], [[np.empty(0, kind) for kind in (np.uint64, np.int32, np.uint8, np.bool_, np.bool_)]]
+    for fields in read_fields(path, SEGEMEHL_WIDTH) if is_segemehl else _tag_lines(path):
+        parts.append(_segemehl_tags(fields) if is_segemehl else parse_tags(fields))
+        names = parse_names(fields.data, fields.starts[NAME], fields.ends[NAME])
+        is_tag, is_spliced = _has_two_numbers(fields) | is_segemehl, _is_spliced(fields)
+        columns.append([names.name, names.number, names.style, is_tag, is_spliced])
+    name, number, style, is_tag, is_spliced = map(np.concatenate, zip(*columns, strict=True))
+    return BedLines(tags_of(parts), Names(name, number, style), is_tag, is_spliced)
+
+
+def _has_two_numbers(fields: Fields) -> np.ndarray:
+    _, rest = _last_number(fields.data, fields.starts[NAME], fields.ends[NAME])
+    return ~np.isnan(_last_number(fields.data, fields.starts[NAME], rest)[0])
+
+
+def _is_spliced(fields: Fields) -> np.ndarray:
+    """BED12 with several blocks, whose starts are a list such as `0,288`."""
+    blocks, start = (plain_numbers(fields.data, fields.starts[c], fields.ends[c]) for c in (BLOCK_COUNT, BLOCK_STARTS))
+    return (blocks > 1) & np.isnan(start) & fields.begins_with(BLOCK_STARTS, "0")
+
+
+def require_plain_contigs(path: Path, tags: Tags) -> None:
+    """In BED and block groups a guarded name would be another contig, so one that needs a guard is refused."""
+    for number, name in enumerate(tags.contigs):
+        if guard(bare := name.lstrip('"')) != bare and (tags.contig == number).any():
+            raise InputError(path, f"a spreadsheet would take the contig {name[:40]!r} for a formula; rename it")
 
 
 def _segemehl_tags(fields: Fields) -> Tags:
@@ -38,12 +75,8 @@ def _segemehl_tags(fields: Fields) -> Tags:
     return replace(parse_tags(fields), height=height, reads=reads.astype(np.int64), mappings=mappings)
 
 
-def first_name(path: Path) -> str:
-    return next((fields.text(NAME, 0) for fields in _tag_lines(path) if len(fields)), "")
-
-
 def _tag_lines(path: Path) -> Iterator[Fields]:
-    for fields in read_fields(path, 6):
+    for fields in read_fields(path, BLOCK_STARTS + 1):
         firsts, which = fields.distinct(CHROM)
         is_header = np.array([text.split(" ")[0] in ("track", "browser") for text in firsts], np.bool_)[which]
         if len(fields) and fields.lines[0] == 1:
@@ -86,6 +119,8 @@ def parse_tags(fields: Fields) -> Tags:
     mappings = np.where(np.isnan(mappings) | np.isnan(reads) & (mappings == height), 1, mappings)
     reads = np.where(np.isnan(reads), np.clip(np.rint(height * mappings), 1, LARGEST_COUNT), reads)
     labels = gathered(fields.data, name_start, label_end)
+    initials = labels.offsets[:-1][label_end > name_start]
+    labels.values[initials[np.isin(labels.values[initials], FORMULA_MARKS)]] = ord("_")
     contigs, contig = fields.distinct(CHROM)
     counts = height.round(HEIGHT_DECIMALS), reads.astype(np.int64), mappings.astype(np.int64)
     return Tags(contigs, labels.values, contig, minus, start, end, *counts, labels.offsets[:-1], labels.offsets[1:])

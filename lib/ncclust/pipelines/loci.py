@@ -8,16 +8,17 @@ import numpy as np
 from scipy.sparse import csr_array
 
 from ncclust.formats.annotation import read_genes, read_regions
-from ncclust.formats.genome import read_stretches
+from ncclust.formats.genome import RIGHT_GENOME, read_stretches
 from ncclust.formats.loci import Loci
 from ncclust.formats.reads import read_sample
 from ncclust.formats.samples import sample_names
+from ncclust.profiles.agreement import MOST_ANTISENSE, on_opposite_strands, on_other_contigs
 from ncclust.profiles.blocks import BlockSettings, find_blocks
 from ncclust.profiles.classes import OTHER
 from ncclust.profiles.contigs import matching_contigs, no_common_contig
 from ncclust.profiles.copies import copy_groups
 from ncclust.profiles.counting import ReadSettings
-from ncclust.profiles.dominant import LONGEST_TAIL, dominant_reads
+from ncclust.profiles.dominant import LONGEST_TAIL, Stretch, dominant_reads, reads_in_genome
 from ncclust.profiles.groups import BlockGroups
 from ncclust.profiles.labels import Gene, LabelSettings, antisense_share, best_genes, find_overlaps
 from ncclust.profiles.pooling import pooled
@@ -27,7 +28,7 @@ from ncclust.support.ledger import Ledger
 from ncclust.support.parallel import thread_map
 from ncclust.support.progress import say
 
-MOST_ANTISENSE = 0.9
+LOCI_FOR_CERTAINTY = 5
 MOST_WITH_DECIMALS = 10_000  # tables keep six digits of any number that is not whole
 
 
@@ -74,10 +75,23 @@ def call_loci(libraries: Libraries, settings: BlockSettings, ledger: Ledger) -> 
         ledger.used.update(part.used)
         ledger.notes.update(part.notes)
         ledger.reasons["records"].update(part.reasons["records"])
-    tags, heights = pooled(_spelled_alike(samples))
+    samples = _spelled_alike(samples)
+    if pair := on_other_contigs(samples):
+        odd, other = pair
+        problem = no_common_contig(samples[other].contigs, samples[odd].contigs, f"the reads of {names[other]}")
+        raise InputError(libraries.paths[odd], problem)
+    tags, heights = pooled(samples)
     del samples
     groups, rows = find_blocks(tags, settings, ledger)
-    return Called(groups, names, heights[rows])
+    called = Called(groups, names, heights[rows])
+    if pair := on_opposite_strands(groups.tags, called.heights):
+        odd, other = pair
+        raise InputError(
+            libraries.paths[odd],
+            f"its reads are antisense to those of {names[other]}, so one of the two is reverse-stranded; "
+            "run ncclust tags --reverse-stranded on that one, and give the result in its place",
+        )
+    return called
 
 
 def _spelled_alike(samples: list[Tags]) -> list[Tags]:
@@ -128,8 +142,17 @@ def label_loci(
         "copies": sizes[copies].tolist(),
         "copy_group": [groups.ids[first] for first in first_copy[copies]],
     }
-    stretches = read_stretches(genome, groups.places, LONGEST_TAIL) if genome else None
+    stretches = _checked_stretches(groups, genome) if genome else None
     return kept, Loci(groups.ids, groups.places, columns).with_columns(dominant_reads(groups, stretches))
+
+
+def _checked_stretches(groups: BlockGroups, genome: Path) -> list[Stretch | None]:
+    stretches = read_stretches(genome, groups.places, LONGEST_TAIL)
+    found = reads_in_genome(groups, stretches)
+    if (missing := found.count(False)) >= LOCI_FOR_CERTAINTY and 2 * missing > len(found):
+        problem = f"at {missing:,} of {len(found):,} loci it has other bases than the reads"
+        raise InputError(genome, f"{problem}; {RIGHT_GENOME}")
+    return stretches
 
 
 def _genes(groups: BlockGroups, annotation: Annotation) -> list[Gene | None]:

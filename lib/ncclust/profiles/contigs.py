@@ -24,10 +24,8 @@ def matching_contigs(ours: Iterable[str], theirs: Collection[str]) -> dict[str, 
     return {name: candidates[0] for name, candidates in found.items() if len(candidates) == 1}
 
 
-def no_common_contig(ours: Iterable[str], theirs: Iterable[str]) -> str:
+def no_common_contig(ours: Iterable[str], theirs: Iterable[str], reads: str = "the reads") -> str:
     here, there = (
         ", ".join(name[:40] for name in sorted(names, key=lambda n: (len(n), n))[:3]) for names in (theirs, ours)
     )
-    return (
-        f"no contig in common: it has {here}, but the reads lie on {there}; use the assembly that they were mapped to"
-    )
+    return f"no contig in common: it has {here}, but {reads} lie on {there}; use the assembly that they were mapped to"

@@ -4,16 +4,13 @@ A read is known by its name, so the count is right in any order of records and w
 """
 
 from dataclasses import dataclass, replace
-from enum import IntEnum
 
 import numpy as np
 
-from ncclust.profiles.tags import HEIGHT_DECIMALS, Tags
+from ncclust.profiles.collapsed import AUTO, NAME, ONE, SCORE, Names, counted_records, require_uncollapsed
+from ncclust.profiles.tags import Tags, shared_heights
 from ncclust.support.compiled import compiled
 from ncclust.support.settings import option
-
-AUTO, NAME, SCORE, ONE = "auto", "name", "score", "one"
-PILED_FOR_CERTAINTY = 100
 
 
 @dataclass(frozen=True)
@@ -27,29 +24,11 @@ class ReadSettings:
     reverse_stranded: bool = option(False, "the reads are the reverse complements of the RNAs")
 
 
-class Style(IntEnum):
-    """What the number at the end of a read's name may mean."""
-
-    PLAIN = 0  # there is none
-    SEQUENCER = 1  # SRR1.456, M01:7:1101:15589: never a count
-    SERIAL = 2  # seq_4395331: a count only if the user says so
-    PAIR = 3  # 493_92: perhaps a rank and a count
-    USUAL = 4  # tag_7|405, 1675744-3: a count, unless the file shows that it is not
-    STATED = 5  # seq_2_x3, seq;size=3, or the XW tag: always a count
-
-
-class UnclearCounts(Exception):
-    """The file does not say how many reads its records stand for."""
-
-
 @dataclass(frozen=True)
-class Records:
+class Records(Names):
     """Columns with a row for each mapped record."""
 
     site: np.ndarray  # int32: its row among the distinct pairs of sequence and place
-    name: np.ndarray  # uint64, a hash
-    number: np.ndarray  # int32: the count that it may carry, or 1
-    style: np.ndarray  # uint8
     secondary: np.ndarray  # bool
 
 
@@ -61,56 +40,16 @@ def count_reads(sites: Tags, sequence: np.ndarray, records: Records, choice: str
     places = np.bincount(sequence)
     counter = _ReadCounter(sequence, places, records)
     reads = counter.count(None)
-    is_counted = _counted_records(sites, sequence, records, reads, choice)
+    is_counted = counted_records(records, reads, choice)
+    if choice not in (NAME, ONE):
+        require_uncollapsed(records, is_counted, reads, sites, sequence)
     if is_counted.any():
         reads = counter.count(np.where(is_counted, records.number, np.int32(1)))
     # NH may be absent or too low; and a file may hold fewer places than it says.
     mappings = places.copy()
     np.maximum.at(mappings, sequence, sites.mappings)
-    height = np.maximum((reads / mappings).round(HEIGHT_DECIMALS), 10.0**-HEIGHT_DECIMALS)
+    height = shared_heights(reads, mappings)
     return replace(sites, height=height[sequence], reads=reads[sequence], mappings=mappings[sequence]), int(reads.sum())
-
-
-def _counted_records(sites: Tags, sequence: np.ndarray, records: Records, names: np.ndarray, choice: str) -> np.ndarray:
-    """Which records' numbers are counts. `names` has the number of names of each sequence."""
-    style, stated = records.style, records.style == Style.STATED.value
-    if choice == ONE or not len(style):
-        return np.zeros_like(stated)
-    if choice == NAME:
-        if (style == Style.PLAIN.value).any():
-            raise UnclearCounts("some read names do not end in a number, so --read-counts name cannot be used")
-        return np.ones_like(stated)
-    if stated.any():
-        return stated
-    repeats = int(names.sum()) - len(names)
-    # Counts recur, since most are small; serial numbers do not.
-    if (style == Style.USUAL.value).all() and (
-        repeats <= len(names) / 10 or (len(np.unique(records.number)) <= names.sum() / 10 and records.number.max() > 2)
-    ):
-        return np.ones_like(stated)
-    if (style == Style.PAIR.value).all() and repeats <= len(names) / 100 and records.number.max() > 1:
-        raise UnclearCounts(
-            "the reads look collapsed (each sequence occurs once), but the count in a name such as 493_92 is unclear; "
-            "give --read-counts name if it is the last number, or --read-counts one to count each name once"
-        )
-    # Random bases at the ends make every read differ, but such reads still have the sequencer's names.
-    if (style != Style.SEQUENCER.value).all() and repeats <= len(names) / 200:
-        piled = _piled_sequences(sites, sequence)
-        if piled >= PILED_FOR_CERTAINTY and repeats <= piled / 200:
-            raise UnclearCounts(
-                f"the reads look collapsed ({piled:,} share a 5' end with another, yet each sequence occurs once), "
-                "but their names show no count; map the reads uncollapsed, or give --read-counts name if the number "
-                "that ends each name is its count, or --read-counts one to count each name once"
-            )
-    return stated
-
-
-def _piled_sequences(sites: Tags, sequence: np.ndarray) -> int:
-    """How many sequences start where another does. Many would be identical in a library, however shallow."""
-    five_prime = sites.track() << 33 | np.where(sites.minus, sites.end, sites.start)
-    first = np.full(sequence.max() + 1, np.iinfo(np.int64).max)
-    np.minimum.at(first, sequence, five_prime)
-    return len(first) - len(np.unique(first))
 
 
 class _ReadCounter:

@@ -5,10 +5,12 @@ from typing import NamedTuple
 import numpy as np
 
 from ncclust.profiles.groups import BlockGroups
+from ncclust.profiles.tags import COMPLEMENT
 
 LONGEST_TAIL = 12  # so this much flank is enough
 LONGEST_LEAD = 8  # bases that a mapper may have clipped from the 5' end
 SEED = 12
+WORD = 10  # a read with a mismatch still shares a word this long with its place, and a stranger hardly ever
 
 
 class Stretch(NamedTuple):
@@ -45,6 +47,17 @@ def dominant_reads(groups: BlockGroups, stretches: list[Stretch | None] | None =
         "dominant_share": (tags.height[rows] / np.maximum(groups.heights(), 1e-9)).round(3).tolist(),
     }
     return columns if stretches is None else columns | {"tail": tails}
+
+
+def reads_in_genome(groups: BlockGroups, stretches: list[Stretch | None]) -> list[bool]:
+    """For each locus that has a read to look for: whether the genome has it there, on either strand."""
+    found = []
+    for row, stretch in zip(dominant_tags(groups), stretches, strict=True):
+        read = groups.tags.sequence(row)
+        if stretch and len(read) > WORD:
+            strands = read, read[::-1].encode().translate(COMPLEMENT).decode()
+            found.append(any(s[i : i + WORD] in stretch.sequence for s in strands for i in range(len(s) - WORD + 1)))
+    return found
 
 
 def untemplated_tail(read: str, template: str) -> str:

@@ -14,6 +14,11 @@ COMPLEMENT = bytes.maketrans(BASES, b"TGCAN")
 COLUMNS = ("contig", "minus", "start", "end", "height", "reads", "mappings", "label_start", "label_end")
 
 
+def shared_heights(reads: np.ndarray, mappings: np.ndarray) -> np.ndarray:
+    """Each place's share of the reads, as the files keep it, and never 0."""
+    return np.maximum((reads / mappings).round(HEIGHT_DECIMALS), 10.0**-HEIGHT_DECIMALS)
+
+
 @dataclass(frozen=True)
 class Tags:
     """A row for each tag and place. A label is the read's sequence as sequenced, or any name that a BED file gave."""

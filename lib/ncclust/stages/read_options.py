@@ -31,7 +31,7 @@ def add_annotation(parser: ArgumentParser) -> None:
         ("--annotation", "known genes in BED, GFF3 or GTF"),
         ("--reject", "leave out loci that overlap these regions, on either strand, unless they are known ncRNAs"),
     ):
-        parser.add_argument(flag, type=Path, nargs="+", action="extend", default=[], metavar="FILE", help=purpose)
+        parser.add_argument(flag, type=Path, action="append", default=[], metavar="FILE", help=f"{purpose}; repeatable")
     add_settings(parser, LabelSettings, "labelling loci")
 
 

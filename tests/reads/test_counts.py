@@ -1,0 +1,104 @@
+"""How many reads a record stands for, in the files where that is easy to get wrong."""
+
+import random
+
+import pytest
+
+
+@pytest.fixture
+def total(tags_of):
+    return lambda path, *options: round(sum(float(line.split()[4]) for line in tags_of(path, *options)))
+
+
+@pytest.fixture
+def stop(refusal, tmp_path):
+    return lambda path: refusal("tags", path, "--out", tmp_path / "out")
+
+
+@pytest.fixture
+def bed(tsv):
+    """Lines on three places, from pairs of name and score."""
+    return lambda lines: tsv("in", *(("c", 100 + n % 3, 122, *line, "+") for n, line in enumerate(lines)))
+
+
+@pytest.fixture
+def collapsed(record):
+    """300 sequences in piles of three, under each of the names that `names` gives for a rank."""
+
+    def lines(names):
+        rng = random.Random(1)
+        reads = ["".join(rng.choices("ACGT", k=22)) for _ in range(300)]
+        return [record(name, 100 * (n // 3), read) for n, read in enumerate(reads) for name in names(n + 1)]
+
+    return lines
+
+
+@pytest.mark.parametrize("scores", [[0], ["."], [1], [255], [42, 0, 1], [50, 3]])
+@pytest.mark.parametrize("pattern", ["seq_{}_x200", "tag_{}|200", "{}-200"])
+def test_bed_names_carry_the_count_when_the_scores_do_not(pattern, scores, bed, total):
+    assert total(bed((pattern.format(n), scores[n % len(scores)]) for n in range(30))) == 6000
+
+
+def test_a_collapsed_bed_read_is_shared_among_its_places(bed, tags_of):
+    expected = ["c 100 122 tag_1|10|2 5.000000 +", "c 101 122 tag_1|10|2 5.000000 +"]
+    assert tags_of(bed([("tag_1|10", 0)] * 2)) == tags_of(bed([("tag_1|10|2", 0)] * 2)) == expected
+
+
+@pytest.mark.parametrize(
+    ("lines", "reads"),
+    [
+        ([("a|2", 2.5), ("b|4", 0.5)], 3),
+        ([(f"id{n // 2}|2", 60) for n in range(40)], 2400),
+        ([(f"id{n}|3", n + 1) for n in range(30)], 465),
+        ([("seq_1_x60", 30)] * 2, 60),
+        ([(f"{n}_{n % 4 + 1}", n) for n in range(1, 31)], 465),
+        ([(f"lane|{n}", 0) for n in range(1, 31)], 30),
+    ],
+)
+def test_bed_numbers_that_are_not_counts(lines, reads, bed, total):
+    assert total(bed(lines)) == reads
+
+
+@pytest.mark.parametrize("scores", [[50], [25, 0, 23], [40], [1, 1, 1, 42]])
+@pytest.mark.parametrize("pattern", ["SRR1.{}", "A00:1:FC:1:1101:{}:7", "read{}"])
+def test_mapping_qualities_stop(pattern, scores, bed, total, stop):
+    path = bed((pattern.format(n), scores[n % len(scores)]) for n in range(1, 31))
+    assert "mapping qualities" in stop(path)
+    assert total(path, "--read-counts", "one") == 30
+
+
+def test_every_remedy_offered_for_bed_works(bed, total, stop):
+    path = bed([("1-5", 255), ("2-10", 255), ("3-15", 255)])
+    for choice, reads in (("name", 30), ("one", 3), ("score", 765)):
+        assert f"--read-counts {choice}" in stop(path)
+        assert total(path, "--read-counts", choice) == reads
+    assert "493_92" in stop(bed([("493_92", 0), ("494_7", 0)]))
+
+
+def test_spliced_bed12_reads_are_dropped(tsv, tags_of):
+    path = tsv("in", "c 100 400 a 1 + 100 400 0 2 10,12 0,288", "c 100 122 b 1 + 100 122 0 1 22, 0,")
+    assert tags_of(path) == ["c 100 122 b|1|1 1.000000 +"]
+
+
+@pytest.mark.parametrize("spike", ["spike_x1", "spike", "SRR1.1"])
+def test_one_odd_name_changes_nothing_for_the_rest(spike, collapsed, record, sam, total, stop):
+    odd = record(spike, 50_000)
+    assert total(sam([*collapsed(lambda n: [f"{n}-100"]), odd])) == 30_001
+    assert "look collapsed" in stop(sam([*collapsed(lambda n: [f"seq_{n}"]), odd]))
+
+
+def test_merged_collapsed_libraries(collapsed, sam, total, stop):
+    assert total(sam(collapsed(lambda n: [f"{2 * n}-{n}", f"{2 * n + 1}-{1000 - n}"]))) == 300_000
+    assert "493_92" in stop(sam(collapsed(lambda n: [f"{n}_7", f"{n}_3"])))
+
+
+@pytest.mark.parametrize("pattern", ["seq{}:100", "s.1_{}-100", "seq{}.100"])
+def test_a_colon_or_dot_does_not_make_a_sequencers_name(pattern, collapsed, sam, total, stop):
+    path = sam(collapsed(lambda n: [pattern.format(n)]))
+    assert "--read-counts name" in stop(path)
+    assert total(path, "--read-counts", "name") == 30_000
+
+
+@pytest.mark.parametrize("pattern", ["ERR1.{}.1", "ZG1XM:{}:00456", "HWI:6:73:941:{}#0/1"])
+def test_sequencers_names_are_single_reads(pattern, collapsed, sam, total):
+    assert total(sam(collapsed(lambda n: [pattern.format(n)]))) == 300
