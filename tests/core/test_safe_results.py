@@ -75,3 +75,44 @@ def test_bad_usage_and_missing_files_get_one_line(refusal, tmp_path):
     assert "invalid choice" in refusal("clutser")
     assert "must be at least 1" in refusal("rnascclust", "x", "--out", tmp_path, "--threads", 0)
     assert "nowhere: No such file" in refusal("cluster", tmp_path / "nowhere", "--out", tmp_path / "out")
+
+
+def test_files_of_the_users_own_survive(ncclust, test_data, tmp_path):
+    own = [tmp_path / name for name in ("families.tsv", "models/cluster_1.cm", "alignments/cluster_9.sto")]
+    for path in own:
+        path.parent.mkdir(exist_ok=True)
+        path.write_text("mine")
+    for _ in range(2):
+        ncclust("rnascclust", test_data / "alignments.maf", "--out", tmp_path, "--drawn-clusters", 0)
+    assert [path.read_text() for path in own] == ["mine"] * 3
+
+
+def test_an_input_is_never_replaced(earlier, refusal, test_data, tmp_path):
+    before = contents(earlier)
+    assert "which is an input" in refusal("rnascclust", earlier / "alignments", "--out", earlier)
+    assert "which is an input" in refusal("fold", earlier / "folded.sto", "--out", earlier / "folded.sto")
+    assert contents(earlier) == before
+    (earlier / "run.json").unlink()
+    del before[earlier / "run.json"]
+    assert "which is an input" in refusal("rnascclust", earlier / "folded.sto", "--out", earlier)
+    assert "is a file" in refusal("rnascclust", test_data / "alignments.maf", "--out", earlier / "report.html")
+    assert contents(earlier) == before
+
+
+def test_standard_output_is_appended_to_and_pipes_are_refused(refusal, tmp_path):
+    (tmp_path / "links").write_text("id,neighbour,similarity\na,b,1\n")
+    (tmp_path / "log").write_text("earlier\n")
+    with (tmp_path / "log").open("a") as log:
+        subprocess.run([*NCCLUST, "cluster", tmp_path / "links", "--out", "-"], stdout=log, check=True)
+    assert (tmp_path / "log").read_text() == "earlier\nid\tcluster\na\t\nb\t\n"
+    os.mkfifo(tmp_path / "pipe")
+    assert "this is a pipe" in refusal("encode-structures", tmp_path / "pipe", "--out", tmp_path / "features")
+
+
+def test_a_folder_may_hold_its_own_results_and_other_files(ncclust, table, test_data, tmp_path):
+    (tmp_path / "blocks.maf").write_bytes((test_data / "alignments.maf").read_bytes())
+    (tmp_path / "Thumbs.db").write_bytes(b"\xd0\xcf\0\0")
+    for _ in range(2):
+        ncclust("rnascclust", tmp_path, "--out", tmp_path / "out", "--drawn-clusters", 0)
+    assert len(table(tmp_path / "out" / "clusters.tsv")) == 12
+    assert "Thumbs.db" in [row["id"] for row in table(tmp_path / "out" / "dropped.tsv")]

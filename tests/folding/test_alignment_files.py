@@ -117,7 +117,9 @@ def test_windows_lie_where_their_places_say(fold, saved, strand):
     gene = strands[strand][100:190]
     block = maf_block({"hg.chr1": f"{gene[:30]}--{gene[30:]}", "mm.chr1": "A" * 35 + "-" * 57}, strand=strand)
     found = [item.alignment for item in fold(saved(block), "--window", 40, "--both-strands")]
-    assert [window.origin[1:] for window in found] == [(at, at + 40, way) for at in (0, 20, 40, 50) for way in "+-"]
+    assert [window.id.rpartition(":")[2] for window in found] == [
+        f"{at}-{at + 40}({way})" for at in (0, 20, 40, 50) for way in "+-"
+    ]
     assert [len(window.names) for window in found] == [2] * 4 + [1] * 4
     for window in found:
         _, start, end, way = window.place

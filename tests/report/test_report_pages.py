@@ -100,7 +100,7 @@ def test_files_of_another_run_are_refused(clustering, refusal, tmp_path):
     write_cluster_stockholm(tmp_path / "aligned.sto", [AlignedCluster(1, ["b", "c"], ["A", "A"], ".", [], 1.0, 1.0)])
     assert "other members" in refusal("report", clusters, graph, *out, "--alignments", tmp_path / "aligned.sto")
     write_table(clusters, ("id", "cluster"), [(name, 1) for name in "abcd"])
-    assert "graph.npz: it lacks 'd'" in refusal("report", clusters, graph, *out)
+    assert "clusters.tsv: it has 'd'" in refusal("report", clusters, graph, *out)
     assert not (tmp_path / "page.html").exists()
 
 

@@ -12,6 +12,19 @@ from ncclust.support.place import Place
 BIN = 1024
 
 
+def most_overlaps(origins: list[Place | None] | None) -> int:
+    """How many others one item overlaps, at most. So many more neighbours must be sought."""
+    by_chrom = defaultdict(list)
+    for origin in filter(None, origins or ()):
+        by_chrom[origin.chrom].append((origin.start, origin.end))
+    most = 0
+    for stretches in by_chrom.values():
+        starts, ends = np.array(stretches).T
+        overlapped = np.searchsorted(np.sort(starts), ends) - np.searchsorted(np.sort(ends), starts, "right")
+        most = max(most, int(overlapped.max()) - 1)
+    return most
+
+
 def without_overlaps(graph: NeighbourGraph) -> NeighbourGraph:
     """Remove the links between items that share bases, on either strand."""
     if not any(graph.origins or ()):

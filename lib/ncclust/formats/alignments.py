@@ -41,12 +41,6 @@ def _parser(line: str, single_sequences: bool) -> Callable[[Path, Lines], Iterat
     return clustal.parse_clustal if clustal.HEADER.match(line) and not line.startswith(("#", ";")) else None
 
 
-def files_under(folder: Path) -> list[Path]:
-    """In name order, without hidden ones."""
-    files = (path for path in folder.rglob("*") if not path.is_dir())
-    return sorted(path for path in files if not any(part.startswith(".") for part in path.relative_to(folder).parts))
-
-
 def without_extension(name: str) -> str:
     """So that an alignment keeps its id when it is packed, or saved in another format."""
     return _EXTENSIONS.sub("", name, count=1)

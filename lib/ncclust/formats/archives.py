@@ -12,6 +12,7 @@ from typing import Any
 import numpy as np
 
 from ncclust import __version__
+from ncclust.formats.text import open_file
 from ncclust.support.errors import InputError
 
 FORMAT_VERSION = 1
@@ -31,7 +32,7 @@ class Archive:
 
 
 def is_archive(path: Path) -> bool:
-    with path.open("rb") as file:
+    with open_file(path) as file:
         return file.read(2) == b"PK"
 
 

@@ -25,6 +25,6 @@ def parse_clustal(path: Path, lines: Lines) -> Iterator[Record]:
                 words.pop()
             if len(words) != 2:
                 raise InputError(path, "a Clustal row is a name without spaces, then its sequence", number)
-            record.add_piece(*words)
+            record.add_piece(words[0], words[1], number)
     if record:
         yield record.joined()

@@ -37,4 +37,6 @@ def write_cluster_bed(path: Path, clusters: Clusters, places: Sequence[Place | N
         for place, name, label, sureness in sorted(member for member in members if member[0] and member[2]):
             assert place is not None
             title = guard(re.sub(r'[\s"]', "_", f"{name}:cluster_{label}"))
-            file.write(f"{place.chrom}\t{place.start}\t{place.end}\t{title}\t{sureness * 1000:.0f}\t{place.strand}\n")
+            file.write(
+                f"{guard(place.chrom)}\t{place.start}\t{place.end}\t{title}\t{sureness * 1000:.0f}\t{place.strand}\n"
+            )

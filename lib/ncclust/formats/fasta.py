@@ -8,7 +8,7 @@ from pathlib import Path
 from ncclust.formats.records import MARGINS, Lines, Record, parse_place, residue_count
 from ncclust.support.errors import InputError
 
-_STRUCTURE = re.compile(r"[(.)]*[()]")  # the line that RNAfold, and our structures.dbn, put under a sequence
+_STRUCTURE = re.compile(r"[(.)]*\s*[()]")  # the line that RNAfold, and our structures.dbn, put under a sequence
 
 
 def parse_sequences(path: Path, lines: Lines) -> Iterator[Record]:

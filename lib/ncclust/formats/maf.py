@@ -8,7 +8,8 @@ from ncclust.formats.records import MARGINS, Lines, Record, residue_count
 from ncclust.support.errors import InputError
 from ncclust.support.place import Place
 
-_ACCESSION = re.compile(r"[A-Z]{1,6}_?[A-Z]*\d{5,}\.\d+")
+_VERSIONED = re.compile(r"([A-Z]{1,6}_?[A-Z]*\d{5,}|(?i:scaffold|contig|supercont|chr)[^.]*)\.\d+|[^.]+\.0\w*")
+_ASSEMBLY = re.compile(r"^[^.]+(\.\d+)?\.(?=.)")
 _OTHER_LINES = {"i", "e", "q", "p", "track", "browser"}
 
 
@@ -48,6 +49,7 @@ def _place(path: Path, number: int, words: list[str]) -> Place:
 
 
 def on_chromosome(place: Place) -> Place:
-    """Sources are named `assembly.chromosome`, but in `NC_000913.3` the dot marks a version."""
-    chromosome = "" if _ACCESSION.fullmatch(place.chrom) else place.chrom.partition(".")[2]
-    return place._replace(chrom=chromosome or place.chrom)
+    """Sources are named `assembly.chromosome`, but in `NC_000913.3` or `scaffold_12.1` the dot marks a version."""
+    if _VERSIONED.fullmatch(place.chrom):
+        return place
+    return place._replace(chrom=_ASSEMBLY.sub("", place.chrom))

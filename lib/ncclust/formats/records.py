@@ -33,11 +33,19 @@ class Record:
     features: dict[str, list[str]] = field(default_factory=dict)  # Stockholm's #=GF lines
     columns: dict[str, str] = field(default_factory=dict)  # and its #=GC lines
     pieces: dict[str, list[str]] = field(default_factory=dict)  # of interleaved rows, until they are joined
+    block: set[str] = field(default_factory=set)  # the names of the latest pieces on adjacent lines
+    last_piece: int = 0  # its line
 
     def feature(self, tag: str) -> str:
         return self.features.get(tag, [""])[0]
 
-    def add_piece(self, name: str, piece: str) -> None:
+    def add_piece(self, name: str, piece: str, line: int) -> None:
+        if line != self.last_piece + 1:
+            self.block = set()
+        if name in self.block:
+            raise InputError(self.path, f"{name!r} stands twice in one block; give each row its own name", line)
+        self.last_piece = line
+        self.block.add(name)
         self.pieces.setdefault(name, []).append(piece)
 
     def joined(self) -> "Record":
@@ -89,3 +97,17 @@ def place_text(place: Place) -> str:
 def parse_place(text: str) -> Place | None:
     found = re.fullmatch(r"(.+):(\d{1,15})-(\d{1,15})\(([+-])\)", text)
     return Place(found[1], int(found[2]), int(found[3]), found[4]) if found and int(found[2]) < int(found[3]) else None
+
+
+def named_stretch(name: str, row: str) -> Place | None:
+    """From a row named like `hg18.chr1/5000-5120` or `chr1:5000-5120`: sure enough to tell overlaps, not for BED.
+
+    Many tools number each row from its own start, so a stretch from 0 or 1 says nothing.
+    """
+    found = re.fullmatch(r"((?:.*[._])?chr[^/:]+)[/:](\d{1,15})-(\d{1,15})(?:\(.\))?", name, re.IGNORECASE)
+    start, end = sorted(map(int, found.groups()[1:])) if found else (0, 0)
+    return (
+        Place(found[1], start, end, "+")
+        if found and start > 1 and residue_count(row) - (end - start) in (0, 1)
+        else None
+    )

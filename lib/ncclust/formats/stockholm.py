@@ -33,7 +33,7 @@ def parse_stockholm(path: Path, lines: Lines) -> Iterator[Record]:
             words = line.split()
             if len(words) != 2:
                 raise InputError(path, "a Stockholm row is a name without spaces, then its sequence", number)
-            record.add_piece(*words)
+            record.add_piece(words[0], words[1], number)
         elif line.startswith(("#=GF", "#=GC")):
             _annotate(record, line, number)
         elif (record.pieces or record.features) and HEADER.match(line):

@@ -14,10 +14,21 @@ GZIP_MAGIC = b"\x1f\x8b"
 LONGEST_LINE = 300_000_000  # above the largest human chromosome on one line
 
 
+class NotText(InputError):
+    """The file is binary."""
+
+
+def open_file(path: Path) -> io.BufferedReader:
+    # Readers look at a file's start to tell its format, and a pipe would not give those bytes again.
+    if path.is_fifo():
+        raise InputError(path, "this is a pipe; save its content to a file, which may be gzipped, and give that")
+    return path.open("rb")
+
+
 @contextmanager
 def open_bytes(path: Path) -> Iterator[Any]:
     """The file's content, unpacked if it is gzip. Content decides, since Galaxy's paths have no extension."""
-    with path.open("rb") as file:
+    with open_file(path) as file:
         try:
             yield igzip.IGzipFile(fileobj=file) if file.peek(2).startswith(GZIP_MAGIC) else file
         except (EOFError, isal_zlib.error, igzip.BadGzipFile) as error:
@@ -35,7 +46,7 @@ def numbered_lines(path: Path) -> Iterator[tuple[int, str]]:
     with open_text(path) as file:
         for number, line in enumerate(iter(lambda: file.readline(LONGEST_LINE), ""), 1):
             if "\0" in line:
-                raise InputError(path, "this is binary data or UTF-16; plain UTF-8 text is needed here", number)
+                raise NotText(path, "this is binary data or UTF-16; plain UTF-8 text is needed here", number)
             if len(line) == LONGEST_LINE:
                 raise InputError(path, f"the line is over the limit of {LONGEST_LINE:,} characters", number)
             if line := line.rstrip():

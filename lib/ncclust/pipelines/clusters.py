@@ -12,6 +12,7 @@ from ncclust.clustering.mcl import MclSettings, markov_clusters, symmetric_weigh
 from ncclust.clustering.overlaps import one_window_a_locus
 from ncclust.kernel.features import PROFILES, STRUCTURES
 from ncclust.kernel.graph import NeighbourGraph
+from ncclust.support.progress import say
 from ncclust.support.settings import PUBLISHED, SENSITIVE, option
 
 # Each method's rule, and the least size of its clusters.
@@ -35,6 +36,9 @@ class ClusterSettings:
 def find_clusters(graph: NeighbourGraph, settings: ClusterSettings) -> Clusters:
     own_rule, own_size = RULES[graph.evidence, graph.method]
     rule = own_rule if settings.algorithm == "auto" else settings.algorithm
+    for other in {"mcl", "candidates", "linkage"} - {rule}:
+        if getattr(settings, other) != getattr(ClusterSettings(), other):
+            say(f"the options of {other} have no effect here, as the clustering is by {rule}")
     groups = _groups(rule, graph, settings) if graph.ids else np.empty(0, np.int64)
     loci = one_window_a_locus(graph, groups) if graph.evidence == STRUCTURES else groups
     labels = numbered_by_size(loci, settings.min_size or own_size, graph.ids)

@@ -7,9 +7,11 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
-from ncclust.formats.alignments import UnknownFormat, files_under, read_records, without_extension
+from ncclust.formats.alignments import UnknownFormat, read_records, without_extension
+from ncclust.formats.folders import files_under
 from ncclust.formats.maf import on_chromosome
-from ncclust.formats.records import Record, place_text
+from ncclust.formats.records import Record, named_stretch, place_text
+from ncclust.formats.text import NotText
 from ncclust.support.errors import UsageError
 from ncclust.support.ledger import Ledger
 
@@ -23,7 +25,7 @@ def named_records(
         ledger.read["files"] += 1
         try:
             records = read_records(path, single_sequences)
-        except UnknownFormat:
+        except (UnknownFormat, NotText):
             if path in paths:
                 raise
             ledger.drop("files", name, "a file in the folder is not an alignment")
@@ -39,8 +41,11 @@ def named_records(
             if record.places:
                 # A screen may hold one stretch twice, with other species.
                 record.place, text = on_chromosome(record.places[0]), place_text(record.places[0])
+                record.origin = record.places[0]
                 coordinates[text] += 1
                 record.id = text if coordinates[text] == 1 else f"{text}_{coordinates[text]}"
+            elif record.names and not (record.place or record.origin):
+                record.origin = named_stretch(record.names[0], record.rows[0])
             record.id = _printable(record.id) or (name if len(leading) == 1 else f"{name}_{number}")
             if record.id in first_seen:
                 other, line = first_seen[record.id]

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ncclust.clustering.overlaps import without_overlaps
+from ncclust.clustering.overlaps import most_overlaps, without_overlaps
 from ncclust.kernel.aligned_space import AlignedSpace, evalues
 from ncclust.kernel.features import STRUCTURES, Features
 from ncclust.kernel.graph import NeighbourGraph
@@ -19,6 +19,7 @@ from ncclust.structures.embedding import embed, shipped_model
 from ncclust.support.errors import NcclustError, UsageError
 
 KEPT = 100  # neighbours of an item that later stages see
+MOST_SPARE = 500  # further ones sought, since overlapping windows will be struck out
 MOST_LISTED = 400_000_000
 
 
@@ -39,12 +40,13 @@ def find_neighbours(features: Sequence[Features], listed: int | None, seed: int)
     order = main.content_order()
     main = main.take(order)
     space = _space(main, further)
+    spare = min(most_overlaps(main.origins), MOST_SPARE) if main.evidence == STRUCTURES else 0
 
     def search(count: int) -> NeighbourGraph:
-        found = nearest(space, count, seed)
+        found = nearest(space, count + spare, seed)
         graph = NeighbourGraph(main.evidence, main.method, main.ids, main.places, *found, origins=main.origins)
         if main.evidence == STRUCTURES:
-            graph = without_overlaps(graph)
+            graph = without_overlaps(graph).closest(count)
         if isinstance(space, DenseSpace):
             graph = replace(graph, vectors=space.vectors)
         elif isinstance(space, AlignedSpace):

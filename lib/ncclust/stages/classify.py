@@ -2,21 +2,17 @@
 given the neighbours and clusters too, rank the unannotated loci as new candidates."""
 
 from argparse import ArgumentParser, Namespace
-from collections.abc import Sequence
 from pathlib import Path
 
-import numpy as np
-
-from ncclust.clustering.clusters import Clusters
-from ncclust.formats.clusters import read_clusters
 from ncclust.formats.features import read_features
-from ncclust.formats.loci import read_loci, write_loci
+from ncclust.formats.loci import write_loci
 from ncclust.formats.neighbours import read_graph
 from ncclust.formats.outputs import Outputs
 from ncclust.formats.tables import write_table
 from ncclust.kernel.features import PROFILES
 from ncclust.pipelines.discoveries import new_candidates, read_known_loci
 from ncclust.profiles.prediction import PredictionSettings, predict
+from ncclust.stages.matching import clusters_of, rows_of
 from ncclust.stages.model_options import add_model, given_model
 from ncclust.stages.options import add_settings, read_settings
 from ncclust.support.errors import InputError, UsageError
@@ -51,23 +47,10 @@ def run(arguments: Namespace, outputs: Outputs) -> None:
         write_table(outputs.file(arguments.out), list(columns), zip(*columns.values(), strict=True))
         return
 
-    loci = read_known_loci(arguments.loci) if arguments.candidates else read_loci(arguments.loci)
-    loci = loci.take(_rows(arguments.loci, loci.ids, features.ids)).with_columns(predictions.columns())
+    loci = read_known_loci(arguments.loci)
+    loci = loci.take(rows_of(arguments.loci, loci.ids, features.ids)).with_columns(predictions.columns())
     write_loci(outputs.file(arguments.out), loci)
     if arguments.candidates:
-        graph, clusters = read_graph(arguments.graph), read_clusters(arguments.clusters)
-        graph = graph.reordered(_rows(arguments.graph, graph.ids, loci.ids))
-        clusters = Clusters(loci.ids, clusters.labels[_rows(arguments.clusters, clusters.ids, loci.ids)])
+        graph, clusters = read_graph(arguments.graph), clusters_of(arguments.clusters, loci.ids)
+        graph = graph.reordered(rows_of(arguments.graph, graph.ids, loci.ids))
         write_loci(outputs.file(arguments.candidates), new_candidates(loci, graph, clusters))
-
-
-def _rows(path: Path, theirs: Sequence[str], ours: Sequence[str]) -> np.ndarray:
-    """Where the file has each of our loci."""
-    if odd := set(theirs) ^ set(ours):
-        raise InputError(
-            path,
-            f"its loci differ from those of the features, as in {min(odd)!r}; give files of one run "
-            "(after a reject list, encode the block groups from annotate --groups-out)",
-        )
-    row_of = {name: row for row, name in enumerate(theirs)}
-    return np.array([row_of[name] for name in ours], np.int64)

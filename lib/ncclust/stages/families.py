@@ -11,10 +11,10 @@ from pathlib import Path
 from ncclust.clustering.families import Match, best_matches, family_shares
 from ncclust.formats.clusters import read_clusters
 from ncclust.formats.families import write_best_matches, write_families
-from ncclust.formats.folded import read_folded
 from ncclust.formats.outputs import Outputs
 from ncclust.pipelines.families import FamilySettings, matches_in_table, matches_to_models
 from ncclust.pipelines.known_families import matches_to_references
+from ncclust.stages.matching import folded_of
 from ncclust.stages.options import add_settings, read_settings, report_dropped
 from ncclust.support.errors import UsageError
 from ncclust.support.ledger import Ledger
@@ -52,4 +52,4 @@ def _matches(arguments: Namespace, ids: list[str], settings: FamilySettings, led
         return matches_in_table(arguments.hits, ids, settings, ledger)
     if arguments.models:
         return matches_to_models(arguments.models, arguments.sequences, ids, settings, ledger)
-    return matches_to_references(arguments.references, read_folded(arguments.folded), settings)
+    return matches_to_references(arguments.references, folded_of(arguments.folded, ids, may_hold_more=True), settings)

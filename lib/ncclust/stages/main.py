@@ -3,11 +3,13 @@
 import argparse
 import importlib
 import signal
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from pathlib import Path
 from types import ModuleType
 from typing import NoReturn
 
 from ncclust import __version__
+from ncclust.formats.folders import files_under
 from ncclust.formats.outputs import Outputs
 from ncclust.stages import COMMANDS
 from ncclust.stages.options import bounded
@@ -55,6 +57,14 @@ def overview_parser() -> argparse.ArgumentParser:
     return parser
 
 
+def named_files(arguments: argparse.Namespace) -> Iterator[Path]:
+    """The files on the command line. Only inputs come in lists, and a folder there stands for its files."""
+    for value in vars(arguments).values():
+        for path in value if isinstance(value, list) else [value]:
+            if isinstance(path, Path):
+                yield from files_under(path) if isinstance(value, list) and path.is_dir() else [path]
+
+
 def main(words: Sequence[str]) -> int:
     """Run one command. The exit status is 0, 1 for bad data or a failed run, or 2 for bad usage."""
     # A scheduler stops a job with SIGTERM; unwinding removes the unfinished files.
@@ -63,7 +73,7 @@ def main(words: Sequence[str]) -> int:
         command = overview_parser().parse_args(words[:1] or ["--help"]).command
         arguments = command_parser(command).parse_intermixed_args(words[1:])
         set_threads(arguments.threads or available_cores())
-        with Outputs() as outputs:
+        with Outputs(named_files(arguments)) as outputs:
             stage(command).run(arguments, outputs)
     except NcclustError as error:
         say(f"error: {error}")

@@ -9,15 +9,14 @@ from dataclasses import replace
 from pathlib import Path
 
 from ncclust.clustering.candidates import CandidateSettings
-from ncclust.clustering.clusters import Clusters
 from ncclust.formats import aligned_clusters
-from ncclust.formats.clusters import read_clusters, write_cluster_bed, write_clusters
-from ncclust.formats.folded import read_folded
+from ncclust.formats.clusters import write_cluster_bed, write_clusters
 from ncclust.formats.neighbours import read_graph
 from ncclust.formats.outputs import Outputs
 from ncclust.pipelines.refine import RefineSettings, refine_clusters, require_programs
+from ncclust.stages.matching import clusters_of, folded_of
 from ncclust.stages.options import add_settings, read_settings
-from ncclust.support.errors import InputError, UsageError
+from ncclust.support.errors import UsageError
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -40,16 +39,8 @@ def run(arguments: Namespace, outputs: Outputs) -> None:
         raise UsageError("--models and --calibrate need --models-dir, the folder to write the models to")
     settings = replace(settings, models=bool(arguments.models_dir))
     require_programs(graph.method, settings)
-    clusters, folded = read_clusters(arguments.clusters), read_folded(arguments.folded)
-    rows = positions(clusters.ids, graph.ids, arguments.clusters)
-    confidence = None if clusters.confidence is None else clusters.confidence[rows]
-    refined = refine_clusters(
-        Clusters(graph.ids, clusters.labels[rows], confidence),
-        graph,
-        [folded[item] for item in positions([item.alignment.id for item in folded], graph.ids, arguments.folded[0])],
-        settings,
-        read_settings(arguments, CandidateSettings),
-    )
+    clusters, folded = clusters_of(arguments.clusters, graph.ids), folded_of(arguments.folded, graph.ids)
+    refined = refine_clusters(clusters, graph, folded, settings, read_settings(arguments, CandidateSettings))
     write_clusters(outputs.file(arguments.out), refined.clusters)
     if arguments.bed:
         write_cluster_bed(outputs.file(arguments.bed), refined.clusters, graph.places)
@@ -63,12 +54,3 @@ def run(arguments: Namespace, outputs: Outputs) -> None:
     if arguments.models_dir:
         folder = outputs.folder(arguments.models_dir, aligned_clusters.MODEL_FILES)
         aligned_clusters.write_cluster_models(folder, refined.aligned)
-
-
-def positions(given: list[str], wanted: list[str], source: Path) -> list[int]:
-    """Where each of the graph's items stands in another input, which must hold the same items."""
-    if odd := set(given) ^ set(wanted):
-        lacking = "the neighbours lack" if min(odd) in given else "only the neighbours hold"
-        raise InputError(source, f"{lacking} {min(odd)!r}; give the files of one run, with all of its shards")
-    position = {name: index for index, name in enumerate(given)}
-    return [position[name] for name in wanted]

@@ -4,15 +4,10 @@ The clusters and the neighbours are enough. Each further file adds to the report
 """
 
 from argparse import ArgumentParser, Namespace
-from collections.abc import Collection
 from pathlib import Path
 
-import numpy as np
-
-from ncclust.clustering.clusters import Clusters
 from ncclust.formats.aligned_clusters import read_aligned_clusters
 from ncclust.formats.block_groups import read_block_groups
-from ncclust.formats.clusters import read_clusters
 from ncclust.formats.families import read_families
 from ncclust.formats.folded import read_folded
 from ncclust.formats.loci import read_counts, read_loci
@@ -22,6 +17,7 @@ from ncclust.formats.runs import read_dropped
 from ncclust.kernel.features import PROFILES
 from ncclust.kernel.graph import NeighbourGraph
 from ncclust.report.findings import Findings
+from ncclust.stages.matching import clusters_of, rows_of
 from ncclust.stages.reporting import ReportFiles, add_report_options, write_report
 from ncclust.support.errors import InputError, UsageError
 from ncclust.support.ledger import Ledger
@@ -53,22 +49,20 @@ def add_arguments(parser: ArgumentParser) -> None:
 def run(arguments: Namespace, outputs: Outputs) -> None:
     if arguments.multiqc and not arguments.counts:
         raise UsageError("--multiqc needs the reads by locus and sample; give --counts")
-    graph, clusters = read_graph(arguments.graph), read_clusters(arguments.clusters)
-    _rows(arguments.graph, graph.ids, clusters.ids)
-    order = _rows(arguments.clusters, clusters.ids, graph.ids)
-    confidence = None if clusters.confidence is None else clusters.confidence[order]
+    graph = read_graph(arguments.graph)
+    clusters = clusters_of(arguments.clusters, graph.ids)
     groups = read_block_groups(arguments.blocks) if arguments.blocks else None
     loci = read_loci(arguments.loci) if arguments.loci else None
     for path, table in ((arguments.blocks, groups), (arguments.loci, loci)):
         if table is not None:
-            _rows(path, table.ids, graph.ids)
+            rows_of(path, table.ids, graph.ids, may_hold_more=True)
     samples: list[str] = []
     counts = None
     if arguments.counts:
         ids, samples, counts = read_counts(arguments.counts)
-        counts = counts[_rows(arguments.counts, ids, graph.ids)]
+        counts = counts[rows_of(arguments.counts, ids, graph.ids, may_hold_more=True)]
     findings = Findings(
-        Clusters(graph.ids, clusters.labels[order], confidence),
+        clusters,
         graph,
         _ledger(graph, arguments.dropped),
         groups=groups,
@@ -84,13 +78,6 @@ def run(arguments: Namespace, outputs: Outputs) -> None:
     _check_alignments(findings, arguments.clusters)
     files = ReportFiles(arguments.out, arguments.representatives, arguments.tree, arguments.multiqc)
     write_report(findings, files, arguments, outputs)
-
-
-def _rows(path: Path, ids: list[str], wanted: Collection[str]) -> np.ndarray:
-    row = {name: index for index, name in enumerate(ids)}
-    if missing := [name for name in wanted if name not in row]:
-        raise InputError(path, f"it lacks {missing[0]!r}, which another input has; choose files of one run")
-    return np.array([row[name] for name in wanted], np.int64)
 
 
 def _check_alignments(findings: Findings, path: Path) -> None:

@@ -26,7 +26,7 @@ class Alignment:
     names: tuple[str, ...]
     rows: np.ndarray  # uint8 letters, a row a sequence: upper case, U for T, IUPAC codes kept, "-" for every gap
     place: Place | None = None  # of the sequence of interest, on a genome
-    origin: Place | None = None  # of a window: the id of the record it was cut from, residues of interest, strand
+    origin: Place | None = None  # for telling overlaps: on a MAF source, or on the record that a window was cut from
 
     @classmethod
     def of(cls, id: str, names: list[str] | tuple[str, ...], rows: list[str]) -> "Alignment":
@@ -55,7 +55,7 @@ class Alignment:
     @property
     def locus(self) -> Place | None:
         """Two alignments whose loci overlap, on either strand, are one piece of DNA and not two relatives."""
-        return self.place or self.origin
+        return self.origin or self.place
 
     def text(self, row: int) -> str:
         return self.rows[row].tobytes().decode()

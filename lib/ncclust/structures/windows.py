@@ -27,7 +27,7 @@ def windows(alignment: Alignment, size: int, step: int, strands: str) -> Iterato
                     alignment,
                     rows=rows.copy() if strand == "+" else _COMPLEMENT.take(rows[:, ::-1]),
                     place=_within(alignment.place, stretch) if alignment.place else None,
-                    origin=_within(alignment.origin, stretch) if alignment.origin else stretch,
+                    origin=_within(alignment.locus, stretch) if alignment.locus else stretch,
                 ),
             )
 
