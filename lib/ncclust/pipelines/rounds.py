@@ -57,7 +57,7 @@ class Rounds:
         for number in range(1, rounds + 1):
             before = self.available.sum()
             for start, stop in spans(len(candidates), WAVE):
-                self._take_wave(candidates[start:stop], f"round {number}")
+                self._take_wave(candidates[start:stop], f"round {number}, candidates {start + 1} to {stop}")
             left = self.available.sum()
             say(f"round {number}: {len(self.searches):,} models so far, {left:,} of {len(self.folded):,} items left")
             if left < FEWEST_LEAVES or (left == before and number > 1):
