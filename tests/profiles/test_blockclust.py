@@ -119,6 +119,19 @@ def test_copies_rank_after_independent_candidates(ncclust, table, tmp_path):
     assert found == [("new", "2", ""), ("weak", "1", ""), ("twin", "2", ""), ("shadow", "2", "mir-1")]
 
 
+def test_the_stages_keep_the_columns_of_an_empty_table(ncclust, tmp_path):
+    (tmp_path / "tags.bed").write_text("chr1\t500\t522\ttag|3|1\t3\t+\n")
+    run_stages(ncclust, tmp_path, [tmp_path / "tags.bed"], (), "sensitive")
+    assert (tmp_path / "loci.tsv").read_text().split()[5:11] == [
+        "reads",
+        "blocks",
+        "annotation",
+        "class",
+        "prediction",
+        "probability",
+    ]
+
+
 def test_the_counts_balance(whole, table):
     counts = json.loads((whole / "run.json").read_text())["counts"]
     assert all(unit["read"] == unit["used"] + unit["dropped"] for unit in counts.values())

@@ -12,7 +12,7 @@ from ncclust.support.errors import UsageError
 from ncclust.support.parallel import spans
 
 LINKS = 30  # of each item
-HIGHEST_COST = 1.2
+HIGHEST_COST = 1.3
 LARGEST_SIZE = 40
 LINKS_A_BATCH = 2**14
 

@@ -17,8 +17,10 @@ NEAREST_GENES = 3
 
 
 def read_known_loci(path: Path) -> Loci:
-    """A table of loci that has what `new_candidates` needs."""
-    loci = read_loci(path, ("reads", "annotation", "class", "copy_group"))
+    """The table that `annotate` writes, with what `new_candidates` needs of it."""
+    loci = read_loci(
+        path, ("reads", "blocks", "annotation", "class", "prediction", "probability", "copies", "copy_group")
+    )
     for name, reads in zip(loci.ids, loci.columns["reads"], strict=True):
         if not reads.replace(".", "", 1).isdecimal():
             raise InputError(path, f"reads must be a number, not {reads!r}", name)

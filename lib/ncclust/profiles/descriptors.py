@@ -37,6 +37,13 @@ def descriptors_of(piles: Piles) -> np.ndarray:
     return np.column_stack(list(named_descriptors(piles).values())).astype(np.float32)
 
 
+def five_prime_lean(piles: Piles) -> np.ndarray:
+    """Weights on the descriptors, whose sum is 1 for reads at a locus's 5' end and -1 for reads at its 3' end."""
+    parts = named_descriptors(piles.take(np.arange(1))).items()
+    lean = 1 - 2 * np.array(FIFTHS)
+    return np.concatenate([lean if name == "positions" else np.zeros(part.shape[1]) for name, part in parts])
+
+
 def named_descriptors(piles: Piles) -> dict[str, np.ndarray]:
     loci, length = piles.loci, piles.end - piles.start
     share, damped = loci.shares(piles.reads), loci.shares(np.sqrt(piles.reads))

@@ -2,13 +2,14 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from functools import partial
 
 import numpy as np
 
 from ncclust.profiles.attributes import Attributes, attributes_of, binned, equal_frequency_cuts
 from ncclust.profiles.background import background_piles
 from ncclust.profiles.comb import CombSettings, comb_counts
-from ncclust.profiles.descriptors import descriptors_of
+from ncclust.profiles.descriptors import descriptors_of, five_prime_lean
 from ncclust.profiles.groups import BlockGroups
 from ncclust.profiles.models import UNKNOWN, PublishedModel, SensitiveModel, on_keys
 from ncclust.profiles.network import fit_network
@@ -20,8 +21,10 @@ COPIES_A_LOCUS, MOST_COPIES = 30, 36_000
 COPIES_A_BATCH, MOST_ROWS = 2_000, 10_000
 BACKGROUND_SHARE = 0.12
 SHAPE_AXES, SHAPE_PAIRS, SHAPE_RIDGE = 20, 3_000, 0.01
+LEAN_WEIGHT = 0.7  # against the other axes together
 MOST_REFERENCES = 2_000
 MOST_KEYS = 20_000
+MEMBER_WEIGHT = 2.5  # in an SVM, where the other classes together outnumber a class's own
 
 
 @dataclass(frozen=True)
@@ -63,7 +66,7 @@ def fit_sensitive(libraries: Sequence[Library], seed: int, simulated: Examples |
 
     classes = sorted(set(np.concatenate(truth).tolist()) - {UNKNOWN})
     network = fit_network(np.concatenate(inputs), _numbered(np.concatenate(truth), classes), seed)
-    centre, axes = _stable_axes(*map(descriptors_of, twins(piles.take(drawn[:SHAPE_PAIRS]), random)))
+    centre, axes = _shape_axes(piles.take(drawn[:SHAPE_PAIRS]), random)
     kept = _references(weights, random)
     model = SensitiveModel(classes, network, centre, axes, np.empty(0), _numbered(names[kept], classes))
     return replace(model, references=model.embed(descriptors_of(piles.take(kept))))
@@ -81,9 +84,10 @@ def fit_published(libraries: Sequence[Library], seed: int, settings: CombSetting
     keys, holders = np.unique(counts.values["key"], return_counts=True)
     keys = np.sort(keys[np.argsort(-holders, kind="stable")[:MOST_KEYS]])
     vectors, classes = on_keys(counts, keys), sorted(set(names.tolist()))
+    svm = partial(SGDClassifier, max_iter=15, tol=None, average=True, random_state=seed)
     machines = [
-        SGDClassifier(max_iter=30, tol=None, random_state=seed).fit(vectors, names == name, sample_weight=weights)
-        for name in classes
+        svm().fit(vectors, members, sample_weight=np.where(members, MEMBER_WEIGHT, 1) * weights / weights.mean())
+        for members in (names == name for name in classes)
     ]
     coefficients = np.column_stack([machine.coef_[0] for machine in machines]).astype(np.float32)
     bias = np.array([machine.intercept_[0] for machine in machines], np.float32)
@@ -113,11 +117,17 @@ def _varied_descriptors(piles: Piles, loci: np.ndarray, random: np.random.Genera
     return np.concatenate([descriptors_of(varied(batch, random)) for batch in batches])
 
 
-def _stable_axes(first: np.ndarray, second: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-    """A centre, and the axes along which loci differ most for how much two copies of one locus differ."""
+def _shape_axes(piles: Piles, random: np.random.Generator) -> tuple[np.ndarray, np.ndarray]:
+    """A centre, and the axes along which loci differ most for how much two copies of one locus differ.
+
+    Which end of an RNA dominates varies too much to be among them, yet it parts kinds of fragment; so it is added.
+    """
     from scipy.linalg import eigh
 
+    first, second = map(descriptors_of, twins(piles, random))
     both = np.vstack([first, second])
     within = np.cov((first - second).T) / 2 + SHAPE_RIDGE * np.eye(first.shape[1])
     ratios, axes = eigh(np.cov(both.T), within)
-    return both.mean(axis=0), (axes * np.cbrt(np.abs(ratios)))[:, -SHAPE_AXES:].astype(np.float32)
+    axes = (axes * np.cbrt(np.abs(ratios)))[:, -SHAPE_AXES:]
+    lean = LEAN_WEIGHT * np.sqrt((both @ axes).var(axis=0).sum()) * five_prime_lean(piles)
+    return both.mean(axis=0), np.column_stack([axes, lean]).astype(np.float32)
