@@ -18,7 +18,8 @@ class LinkageSettings:
     tightness: float = option(0.27, "linkage: mean link over best links; higher splits more", minimum=0, maximum=1)
     no_link: float = 3.5  # the significance that an unlisted pair is taken to have; strength is counted from here
     least_best: float = 12.0  # an item's best link counts as at least this strong
-    most_pooling: float = 4.0  # many links say more than one: the mean they need falls by log(pairs), up to this
+    pooling: float = 2.5  # many links say more than one: the mean they need falls by this times log(pairs)
+    most_pooling: float = 7.0
 
     def needed(self, size: int) -> float:
         """The strength of a link that joins two single items, among `size`."""
@@ -48,7 +49,8 @@ def linkage_groups(graph: NeighbourGraph, settings: LinkageSettings) -> np.ndarr
         is_broad = links >= smaller * np.minimum(smaller / max(listed, 1), 1)
         mean = (total + is_broad * (2 * pairs - links) * np.minimum(floor, total / links)) / (2 * pairs)
         tightness = np.bincount(pair, relative[between]) * mean / total
-        able = (mean + np.minimum(np.log(pairs), settings.most_pooling) >= needed) & (tightness >= settings.tightness)
+        pooled = mean + np.minimum(settings.pooling * np.log(pairs), settings.most_pooling)
+        able = (pooled >= needed) & (tightness >= settings.tightness)
         live = np.bincount(ends[:, able].ravel(), minlength=size) > 0
         groups = _mutual_choices(ends[:, able], tightness[able], rank)[groups]
     return groups

@@ -3,8 +3,8 @@
 import functools
 import hashlib
 import os
+import re
 import stat
-import sys
 import tempfile
 from collections.abc import Callable
 from pathlib import Path
@@ -15,6 +15,7 @@ from numba.core import caching, event
 
 from ncclust.support.progress import say
 
+LIBRARY = Path(__file__).parents[2]
 # Galaxy gives each job its own HOME and TMPDIR, so only fixed folders outlive a job.
 SHARED_FOLDERS = (Path("/var/tmp"), Path("/tmp"))
 
@@ -46,11 +47,10 @@ def cache_folder() -> Path:
 
 @functools.cache
 def _source_digest(module: str) -> bytes:
-    """Covers the modules whose kernels this one imports, since their code is compiled into its own."""
-    names = vars(sys.modules[module])
-    imported = {value.__module__ for value in names.values() if numba.extending.is_jitted(value)} - {module}
-    sources = [Path(names["__file__"]).read_bytes(), *map(_source_digest, sorted(imported))]
-    return hashlib.sha256(b"".join(sources)).digest()
+    """Covers the modules that this one imports, since their kernels and constants are compiled into its own."""
+    source = LIBRARY.joinpath(*module.split(".")).with_suffix(".py").read_text(encoding="utf-8")
+    imported = re.findall(r"^from (ncclust\.\w+\.\w+) import", source, re.MULTILINE)
+    return hashlib.sha256(b"".join([source.encode(), *map(_source_digest, imported)])).digest()
 
 
 class KernelLocator(caching.UserProvidedCacheLocator):
