@@ -37,7 +37,7 @@ def fold_of(clan: str) -> int:
 
 def clans_of_families(data: Path) -> dict[str, str]:
     """Only families that are in a clan."""
-    clans = {}
+    clans: dict[str, str] = {}
     for details in (data / "alignments").glob("*/details.tsv"):
         family = dict(line.split("\t")[:2] for line in details.with_name("labels.tsv").read_text().splitlines())
         rows = csv.DictReader(details.read_text().splitlines(), delimiter="\t")

@@ -49,4 +49,4 @@ def add_gradient(
                 i, j = i - up, j - left
             of_first[i - 1, GAP_COST] -= weight
             of_second[j - 1, GAP_COST] -= weight
-    return best
+    return float(best)

@@ -54,7 +54,7 @@ class Outputs:
 
     def files(self) -> dict[Path, Path]:
         """The draft of each file so far."""
-        files = {}
+        files: dict[Path, Path] = {}
         for final, draft in self._drafts.items():
             files |= (
                 {final / child.name: child for child in sorted(draft.iterdir())} if draft.is_dir() else {final: draft}

@@ -38,7 +38,7 @@ def joined_shards(shards: Sequence[Features]) -> Features:
         origins=[origin for shard in shards for origin in shard.origins or shard.places],
         counts=ragged("counts"),
         columns=ragged("columns"),
-        vectors=None if first.vectors is None else np.concatenate([shard.vectors for shard in shards]),  # type: ignore[arg-type]
+        vectors=None if first.vectors is None else np.concatenate([shard.vectors for shard in shards]),
         extras={name: np.concatenate([shard.extras[name] for shard in shards]) for name in first.extras},
     )
 
