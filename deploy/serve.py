@@ -42,6 +42,7 @@ def _import_examples(galaxy: GalaxyInstance) -> None:
         import_workflow(galaxy, workflow.stem)
     history = History(galaxy, EXAMPLE_HISTORY)
     history.upload_list("six libraries", {sample: TEST_DATA / f"{sample}.bed" for sample in EXAMPLE_SAMPLES})
+    history.upload_list("a small screen", {"alignments": TEST_DATA / "alignments.sto"})
     for name in EXAMPLE_FILES:
         history.upload(TEST_DATA / name)
     history.wait()

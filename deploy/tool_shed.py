@@ -32,7 +32,7 @@ class ToolShed:
 
 @contextmanager
 def running_tool_shed(folder: Path) -> Iterator[ToolShed]:
-    folder.mkdir(parents=True, exist_ok=True)
+    (folder / "uploads").mkdir(parents=True)
     port = free_port()
     shed = ToolShed(f"http://{LOOPBACK}:{port}", folder, secrets.token_hex())
     settings = {

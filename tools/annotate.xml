@@ -19,7 +19,7 @@
     </inputs>
     <outputs>
         <expand macro="dropped_output"/>
-        <expand macro="output" name="kept" format="tabular" file="kept.txt" label="block groups that remain"/>
+        <expand macro="output" name="kept" format="tabular" file="kept.txt" label="Block groups that remain"/>
         <expand macro="loci_output"/>
     </outputs>
     <tests>

@@ -51,7 +51,7 @@
     </inputs>
     <outputs>
         <expand macro="run_outputs"/>
-        <expand macro="output" name="groups" format="tabular" file="blocks.txt" label="block groups">
+        <expand macro="output" name="groups" format="tabular" file="blocks.txt" label="Block groups">
             <expand macro="if_chosen" extra="groups"/>
         </expand>
         <expand macro="tag_counts_output"><expand macro="if_chosen" extra="tag_counts"/></expand>

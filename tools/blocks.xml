@@ -30,7 +30,7 @@
         <expand macro="dropped_output"/>
         <expand macro="tag_counts_output"/>
         <expand macro="counts_output"/>
-        <expand macro="output" name="groups" format="tabular" file="blocks.txt" label="block groups"/>
+        <expand macro="output" name="groups" format="tabular" file="blocks.txt" label="Block groups"/>
     </outputs>
     <tests>
         <test expect_num_outputs="4">

@@ -36,7 +36,7 @@
         <expand macro="candidates_output">
             <filter>ranking["graph"]</filter>
         </expand>
-        <expand macro="table" name="predictions" file="predictions.tsv" label="predictions" columns="id,prediction,probability">
+        <expand macro="table" name="predictions" file="predictions.tsv" label="Predictions" columns="id,prediction,probability">
             <filter>not loci</filter>
         </expand>
         <expand macro="loci_output" name="classified">

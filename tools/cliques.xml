@@ -28,13 +28,13 @@
     </inputs>
     <outputs>
         <expand macro="dropped_output"/>
-        <collection name="labels" type="list" label="${tool.name} on ${on_string}: labels">
+        <collection name="labels" type="list" label="Labels (${tool.name} on ${on_string})">
             <discover_datasets pattern="(?P&lt;designation&gt;\w+)-labels\.tsv" directory="sets" format="tabular"/>
         </collection>
-        <collection name="sets" type="list" label="${tool.name} on ${on_string}: sets of alignments">
+        <collection name="sets" type="list" label="Sets of alignments (${tool.name} on ${on_string})">
             <discover_datasets pattern="(?P&lt;designation&gt;\w+)\.sto" directory="sets" format="stockholm"/>
         </collection>
-        <expand macro="table" name="summary" file="sets/summary.tsv" label="summary" columns="set,alignments,families,mean_identity"/>
+        <expand macro="table" name="summary" file="sets/summary.tsv" label="Summary" columns="set,alignments,families,mean_identity"/>
     </outputs>
     <tests>
         <test expect_num_outputs="4">

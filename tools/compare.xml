@@ -38,7 +38,7 @@
     </inputs>
     <outputs>
         <expand macro="dropped_output"/>
-        <expand macro="table" name="comparison" file="comparison.tsv" label="changes in processing" columns="id,chrom,start,end,strand,feature,position,control_share,case_share,pvalue,padj,changed,control_reads,case_reads,log2_level_change"/>
+        <expand macro="table" name="comparison" file="comparison.tsv" label="Changes in processing" columns="id,chrom,start,end,strand,feature,position,control_share,case_share,pvalue,padj,changed,control_reads,case_reads,log2_level_change"/>
     </outputs>
     <tests>
         <test expect_num_outputs="2">

@@ -28,10 +28,10 @@
         </section>
     </inputs>
     <outputs>
-        <expand macro="table" name="attributes" file="attributes.tsv" label="attributes" columns="id,block,start_entropy,end_entropy,length_entropy,median_expression,quartile_expression,multimapped_reads,block_length_entropy,expression_entropy,shortest_read,block_length,contiguity,median_difference">
+        <expand macro="table" name="attributes" file="attributes.tsv" label="Attributes" columns="id,block,start_entropy,end_entropy,length_entropy,median_expression,quartile_expression,multimapped_reads,block_length_entropy,expression_entropy,shortest_read,block_length,contiguity,median_difference">
             <filter>published["write_attributes"]</filter>
         </expand>
-        <expand macro="output" name="features" format="npz" file="features.npz" label="features"/>
+        <expand macro="output" name="features" format="npz" file="features.npz" label="Features"/>
     </outputs>
     <tests>
         <test expect_num_outputs="2">

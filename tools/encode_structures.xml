@@ -11,7 +11,7 @@
         <param name="folded" type="data" format="stockholm" label="Folded alignments" help="From ncclust fold, whose method is kept. A collection of shards gives a job for each."/>
     </inputs>
     <outputs>
-        <expand macro="output" name="features" format="npz" file="features.npz" label="features"/>
+        <expand macro="output" name="features" format="npz" file="features.npz" label="Features"/>
     </outputs>
     <tests>
         <test expect_num_outputs="1">

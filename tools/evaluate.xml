@@ -31,7 +31,7 @@
         </section>
     </inputs>
     <outputs>
-        <expand macro="table" name="measures" file="measures.tsv" label="measures" columns="measure,class,value,sd"/>
+        <expand macro="table" name="measures" file="measures.tsv" label="Measures" columns="measure,class,value,sd"/>
     </outputs>
     <tests>
         <test expect_num_outputs="1">

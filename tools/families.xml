@@ -42,7 +42,7 @@
         <param argument="--max-evalue" type="float" value="0.01" min="1e-300" label="Largest E-value of a match"/>
     </inputs>
     <outputs>
-        <expand macro="table" name="members" file="members.tsv" label="each item's best match" columns="id,cluster,family,accession,score,evalue"/>
+        <expand macro="table" name="members" file="members.tsv" label="Each item's best match" columns="id,cluster,family,accession,score,evalue"/>
         <expand macro="families_output"/>
     </outputs>
     <tests>

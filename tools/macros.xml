@@ -118,13 +118,13 @@
     <!-- Outputs. Commands write to the working directory, under the names that they use at a shell. -->
 
     <xml name="output" tokens="name,format,file,label">
-        <data name="@NAME@" format="@FORMAT@" from_work_dir="@FILE@" label="${tool.name} on ${on_string}: @LABEL@">
+        <data name="@NAME@" format="@FORMAT@" from_work_dir="@FILE@" label="@LABEL@ (${tool.name} on ${on_string})">
             <yield/>
         </data>
     </xml>
     <!-- The columns are those that the table always starts with. -->
     <xml name="table" tokens="name,file,label,columns">
-        <data name="@NAME@" format="tabular" from_work_dir="@FILE@" label="${tool.name} on ${on_string}: @LABEL@">
+        <data name="@NAME@" format="tabular" from_work_dir="@FILE@" label="@LABEL@ (${tool.name} on ${on_string})">
             <yield/>
             <actions>
                 <action name="column_names" type="metadata" default="@COLUMNS@"/>
@@ -135,19 +135,19 @@
         <filter>extras and "@EXTRA@" in extras</filter>
     </xml>
     <xml name="clusters_output">
-        <expand macro="table" name="clusters" file="clusters.tsv" label="clusters" columns="id,cluster"/>
+        <expand macro="table" name="clusters" file="clusters.tsv" label="Clusters" columns="id,cluster"/>
     </xml>
     <xml name="bed_output">
-        <expand macro="output" name="bed" format="bed" file="clusters.bed" label="clusters for a genome browser"><yield/></expand>
+        <expand macro="output" name="bed" format="bed" file="clusters.bed" label="Clusters for a genome browser"><yield/></expand>
     </xml>
     <xml name="neighbours_output">
-        <expand macro="table" name="neighbour_table" file="neighbours.tsv" label="neighbours" columns="id,neighbour,similarity"><yield/></expand>
+        <expand macro="table" name="neighbour_table" file="neighbours.tsv" label="Neighbours" columns="id,neighbour,similarity"><yield/></expand>
     </xml>
     <xml name="families_output">
-        <expand macro="table" name="families" file="families.tsv" label="families" columns="cluster,size,family,accession,members,share,best_score,best_evalue"><yield/></expand>
+        <expand macro="table" name="families" file="families.tsv" label="Families" columns="cluster,size,family,accession,members,share,best_score,best_evalue"><yield/></expand>
     </xml>
     <xml name="dropped_output">
-        <expand macro="table" name="dropped" file="dropped.tsv" label="left out" columns="id,reason"><yield/></expand>
+        <expand macro="table" name="dropped" file="dropped.tsv" label="Left out" columns="id,reason"><yield/></expand>
     </xml>
     <xml name="overview_options">
         <option value="representatives">The most typical member of each cluster</option>
@@ -155,14 +155,14 @@
     </xml>
     <!-- Galaxy lists the last output first. Its Markdown finds the figures by the name "report". -->
     <xml name="report_outputs">
-        <expand macro="table" name="representatives" file="representatives.tsv" label="representatives" columns="id,cluster,size">
+        <expand macro="table" name="representatives" file="representatives.tsv" label="Representatives" columns="id,cluster,size">
             <expand macro="if_chosen" extra="representatives"/>
         </expand>
-        <expand macro="output" name="tree" format="newick" file="tree.nwk" label="tree of clusters">
+        <expand macro="output" name="tree" format="newick" file="tree.nwk" label="Tree of clusters">
             <expand macro="if_chosen" extra="tree"/>
         </expand>
-        <expand macro="output" name="page" format="html" file="report.html" label="full report, to download"/>
-        <data name="report" format="tool_markdown" label="${tool.name} on ${on_string}: report"/>
+        <expand macro="output" name="page" format="html" file="report.html" label="Full report, to download"/>
+        <data name="report" format="tool_markdown" label="Report (${tool.name} on ${on_string})"/>
     </xml>
     <xml name="run_options">
         <expand macro="overview_options"/>
@@ -171,7 +171,7 @@
         <option value="run">The run's settings and counts (JSON)</option>
     </xml>
     <xml name="run_outputs">
-        <expand macro="output" name="run" format="json" file="run.json" label="settings and counts">
+        <expand macro="output" name="run" format="json" file="run.json" label="Settings and counts">
             <expand macro="if_chosen" extra="run"/>
         </expand>
         <expand macro="dropped_output"><expand macro="if_chosen" extra="dropped"/></expand>

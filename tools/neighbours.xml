@@ -21,7 +21,7 @@
     </inputs>
     <outputs>
         <expand macro="neighbours_output"/>
-        <expand macro="output" name="graph" format="npz" file="graph.npz" label="neighbour graph"/>
+        <expand macro="output" name="graph" format="npz" file="graph.npz" label="Neighbour graph"/>
     </outputs>
     <tests>
         <test expect_num_outputs="2">

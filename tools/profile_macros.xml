@@ -90,7 +90,7 @@
                 <option value="model" selected="true">The model's fitted weights</option>
                 <option value="nearest">A vote of the 3 most similar training loci</option>
             </param>
-            <param argument="--min-probability" type="float" value="0.5" min="0" max="1" label="Least probability of a prediction" help="A less probable class is called unknown."/>
+            <param argument="--min-probability" type="float" value="0.45" min="0" max="1" label="Least probability of a prediction" help="A less probable class is called unknown."/>
         </section>
     </xml>
     <token name="@PREDICTION@">--classifier $prediction.classifier --min-probability $prediction.min_probability</token>
@@ -100,19 +100,19 @@
     </xml>
 
     <xml name="loci_output" token_name="loci">
-        <expand macro="table" name="@NAME@" file="loci.tsv" label="loci" columns="id,chrom,start,end,strand,reads,blocks,annotation,class,prediction,probability,gene_start,gene_end,copies,copy_group,dominant_read,dominant_start,dominant_end,dominant_share"><yield/></expand>
+        <expand macro="table" name="@NAME@" file="loci.tsv" label="Loci" columns="id,chrom,start,end,strand,reads,blocks,annotation,class,prediction,probability,gene_start,gene_end,copies,copy_group,dominant_read,dominant_start,dominant_end,dominant_share"><yield/></expand>
     </xml>
     <xml name="candidates_output">
-        <expand macro="table" name="candidates" file="candidates.tsv" label="new candidates" columns="id,chrom,start,end,strand,reads,blocks,prediction,probability,copies,copy_group,dominant_read"><yield/></expand>
+        <expand macro="table" name="candidates" file="candidates.tsv" label="New candidates" columns="id,chrom,start,end,strand,reads,blocks,prediction,probability,copies,copy_group,dominant_read"><yield/></expand>
     </xml>
     <xml name="counts_output">
-        <expand macro="table" name="counts" file="counts.tsv" label="reads by locus and sample" columns="id"/>
+        <expand macro="table" name="counts" file="counts.tsv" label="Reads by locus and sample" columns="id"/>
     </xml>
     <xml name="tag_counts_output">
-        <expand macro="table" name="tag_counts" file="tag_counts.tsv" label="reads by tag and sample" columns="id,start,end,sequence"><yield/></expand>
+        <expand macro="table" name="tag_counts" file="tag_counts.tsv" label="Reads by tag and sample" columns="id,start,end,sequence"><yield/></expand>
     </xml>
     <xml name="multiqc_output">
-        <expand macro="table" name="multiqc" file="samples_mqc.tsv" label="sample metrics for MultiQC" columns="Sample,Reads in loci,Loci with reads"><yield/></expand>
+        <expand macro="table" name="multiqc" file="samples_mqc.tsv" label="Sample metrics for MultiQC" columns="Sample,Reads in loci,Loci with reads"><yield/></expand>
     </xml>
 
     <xml name="profile_citations">

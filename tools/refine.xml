@@ -30,7 +30,7 @@
     </inputs>
     <outputs>
         <expand macro="bed_output"/>
-        <expand macro="output" name="stockholm" format="stockholm" file="all_clusters.sto" label="all clusters' alignments, for the report"/>
+        <expand macro="output" name="stockholm" format="stockholm" file="all_clusters.sto" label="All clusters' alignments, for the report"/>
         <expand macro="cluster_outputs"/>
         <expand macro="clusters_output"/>
     </outputs>

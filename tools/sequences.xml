@@ -21,7 +21,7 @@
     </inputs>
     <outputs>
         <expand macro="dropped_output"/>
-        <expand macro="output" name="sequences" format="fasta" file="sequences.fa" label="sequences"/>
+        <expand macro="output" name="sequences" format="fasta" file="sequences.fa" label="Sequences"/>
     </outputs>
     <tests>
         <test expect_num_outputs="2">

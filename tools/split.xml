@@ -17,7 +17,7 @@
     </inputs>
     <outputs>
         <expand macro="dropped_output"/>
-        <collection name="parts" type="list" label="${tool.name} on ${on_string}: shards">
+        <collection name="parts" type="list" label="Shards (${tool.name} on ${on_string})">
             <discover_datasets pattern="(?P&lt;designation&gt;shard-\d+)\.sto" directory="shards" format="stockholm"/>
         </collection>
     </outputs>

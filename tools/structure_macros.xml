@@ -69,20 +69,20 @@
     ]]></token>
 
     <xml name="structures_output">
-        <expand macro="output" name="structures" format="dbn" file="structures.dbn" label="structures"/>
+        <expand macro="output" name="structures" format="dbn" file="structures.dbn" label="Structures"/>
     </xml>
     <xml name="folded_output">
-        <expand macro="output" name="folded" format="stockholm" file="folded.sto" label="folded alignments"><yield/></expand>
+        <expand macro="output" name="folded" format="stockholm" file="folded.sto" label="Folded alignments"><yield/></expand>
     </xml>
     <xml name="cluster_outputs">
-        <collection name="cluster_models" type="list" label="${tool.name} on ${on_string}: covariance models">
+        <collection name="cluster_models" type="list" label="Covariance models (${tool.name} on ${on_string})">
             <discover_datasets pattern="(?P&lt;designation&gt;cluster_(?P&lt;name&gt;\d+))\.cm" sort_by="numeric_name" directory="models" format="cm"/>
             <filter>models</filter>
         </collection>
-        <collection name="cluster_alignments" type="list" label="${tool.name} on ${on_string}: alignments of the clusters">
+        <collection name="cluster_alignments" type="list" label="Alignments of the clusters (${tool.name} on ${on_string})">
             <discover_datasets pattern="(?P&lt;designation&gt;cluster_(?P&lt;name&gt;\d+))\.sto" sort_by="numeric_name" directory="alignments" format="stockholm"/>
         </collection>
-        <expand macro="table" name="summary" file="cluster_summary.tsv" label="summary of the clusters" columns="cluster,size,support,mean_identity,base_pairs,covarying_pairs,consensus,structure"/>
+        <expand macro="table" name="summary" file="cluster_summary.tsv" label="Summary of the clusters" columns="cluster,size,support,mean_identity,base_pairs,covarying_pairs,consensus,structure"/>
     </xml>
 
     <xml name="first_cluster_holds" tokens="collection,count,text">

@@ -16,7 +16,7 @@
         <expand macro="read_fields"/>
     </inputs>
     <outputs>
-        <expand macro="output" name="tags" format="bed" file="tags.bed" label="tags"/>
+        <expand macro="output" name="tags" format="bed" file="tags.bed" label="Tags"/>
     </outputs>
     <tests>
         <test expect_num_outputs="1">

@@ -35,8 +35,8 @@
     </inputs>
     <outputs>
         <expand macro="dropped_output"/>
-        <expand macro="table" name="scores" file="scores.tsv" label="cross-validated scores" columns="class,loci,genes,precision,recall"/>
-        <expand macro="output" name="model" format="npz" file="model.npz" label="model"/>
+        <expand macro="table" name="scores" file="scores.tsv" label="Cross-validated scores" columns="class,loci,genes,precision,recall"/>
+        <expand macro="output" name="model" format="npz" file="model.npz" label="Model"/>
     </outputs>
     <tests>
         <test expect_num_outputs="3">

@@ -52,8 +52,10 @@ def test_passes(path, outcomes):
 
 
 def test_column_names_are_those_of_the_headers(galaxy, outcomes):
-    tables = galaxy.datasets.get_datasets(extension="tabular", state="ok", limit=5000)
-    one_of_each_kind = {table["name"].split(": ")[-1]: table["id"] for table in tables}.values()
+    tables = [
+        item for item in galaxy.datasets.get_datasets(state="ok", limit=5000) if item.get("extension") == "tabular"
+    ]
+    one_of_each_kind = {table["name"].partition(" (")[0]: table["id"] for table in tables}.values()
     declared = {table: galaxy.datasets.show_dataset(table).get("metadata_column_names") for table in one_of_each_kind}
     assert any(declared.values())
     for table, names in declared.items():
