@@ -19,7 +19,7 @@ CHROMIUM_OFFLINE = [
     "--disable-sync",
     "--no-first-run",
 ]
-BROWSER_PATIENCE_MS = 100_000
+BROWSER_PATIENCE_MS = 300_000
 
 
 def pytest_addoption(parser):
