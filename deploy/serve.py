@@ -58,7 +58,6 @@ def main() -> None:
     if is_listening(arguments.port):
         parser.error(f"port {arguments.port} is taken; choose another with --port")
 
-    signal.signal(signal.SIGTERM, signal.default_int_handler)
     print(f"Starting Galaxy, which takes about a minute. Its log is {arguments.folder / 'galaxy.log'}", flush=True)
     with suppress(KeyboardInterrupt), served_suite(arguments.folder.resolve(), arguments.port) as galaxy:
         print(f"Open {galaxy.base_url} in a browser. Ctrl-C stops the server. API key: {galaxy.key}", flush=True)

@@ -37,6 +37,7 @@ def service(
     command: Sequence[str | Path], log: Path, variables: Mapping[str, str], is_ready: Callable[[], bool] = lambda: True
 ) -> Iterator[None]:
     """Keep a program running, from the moment it is ready. Its children stop with it."""
+    signal.signal(signal.SIGTERM, signal.default_int_handler)  # unwind, so that the program does not outlive us
     with log.open("w") as output:
         process = subprocess.Popen(
             command,
