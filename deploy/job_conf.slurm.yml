@@ -17,7 +17,7 @@ execution:
       shell_plugin: LocalShell
       job_plugin: Slurm
       job_--cpus-per-task: 1
-      job_--mem: 4G
+      job_--mem: 8G
     ncclust_medium:
       <<: *slurm
       job_--cpus-per-task: 4
