@@ -1,15 +1,17 @@
 import json
+import shutil
 from collections import Counter
 
 import pytest
 
 METHODS = ("sensitive", "published")
+LOCUS_COLUMNS = "id\tchrom\tstart\tend\tstrand\treads\tblocks\tannotation\tclass\tprediction\tprobability"
 QUICK = "--drawn-clusters", 0
 
 
 @pytest.fixture(scope="module")
 def whole(ncclust, test_data, tmp_path_factory):
-    """The results of each method, with an annotation and a genome."""
+    """The default method's results, with an annotation and a genome."""
     folder = tmp_path_factory.mktemp("whole")
     given = "--annotation", test_data / "annotation.gff3", "--reject", test_data / "reject.bed"
     ncclust("blockclust", test_data / "reads.bam", *given, "--genome", test_data / "genome.fa", "--out", folder, *QUICK)
@@ -74,19 +76,7 @@ def test_the_published_method_joins_the_structure_graphs(ncclust, test_data, tab
 
 def test_clusters_follow_the_classes_and_find_the_new_one(whole, table):
     loci = table(whole / "loci.tsv")
-    assert list(loci[0])[:11] == [
-        "id",
-        "chrom",
-        "start",
-        "end",
-        "strand",
-        "reads",
-        "blocks",
-        "annotation",
-        "class",
-        "prediction",
-        "probability",
-    ]
+    assert "\t".join(loci[0]).startswith(LOCUS_COLUMNS)
     members = {}
     for locus, row in zip(loci, table(whole / "clusters.tsv"), strict=True):
         members.setdefault(row["cluster"], Counter())[locus["class"]] += 1
@@ -122,14 +112,7 @@ def test_copies_rank_after_independent_candidates(ncclust, table, tmp_path):
 def test_the_stages_keep_the_columns_of_an_empty_table(ncclust, tmp_path):
     (tmp_path / "tags.bed").write_text("chr1\t500\t522\ttag|3|1\t3\t+\n")
     run_stages(ncclust, tmp_path, [tmp_path / "tags.bed"], (), "sensitive")
-    assert (tmp_path / "loci.tsv").read_text().split()[5:11] == [
-        "reads",
-        "blocks",
-        "annotation",
-        "class",
-        "prediction",
-        "probability",
-    ]
+    assert (tmp_path / "loci.tsv").read_text().startswith(LOCUS_COLUMNS)
 
 
 def test_the_counts_balance(whole, table):
@@ -143,9 +126,16 @@ def test_the_counts_balance(whole, table):
 @pytest.mark.parametrize("reads", [3, 300])
 def test_no_locus_or_one_is_a_valid_result(ncclust, test_data, table, tmp_path, method, reads):
     (tmp_path / "tags.bed").write_text(f"chr1\t500\t522\ttag|{reads}|1\t{reads}\t+\n")
-    (tmp_path / "tag_counts.tsv").write_text("of an earlier run")
     options = "--method", method, "--genome", test_data / "genome.fa", "--classifier", "nearest"
     ncclust("blockclust", tmp_path / "tags.bed", *options, "--out", tmp_path, *QUICK)
     assert [row["cluster"] for row in table(tmp_path / "clusters.tsv")] == [""] * (reads > 50)
     assert len(table(tmp_path / "loci.tsv")) == (reads > 50) and table(tmp_path / "neighbours.tsv") == []
-    assert (tmp_path / "report.html").exists() and not (tmp_path / "tag_counts.tsv").exists()
+    assert (tmp_path / "report.html").exists()
+
+
+def test_a_run_without_a_genome_removes_the_sequences_of_an_earlier_one(ncclust, whole, tmp_path):
+    out = shutil.copytree(whole, tmp_path / "out")
+    assert (out / "sequences.fa").exists()
+    (tmp_path / "tags.bed").write_text("")
+    ncclust("blockclust", tmp_path / "tags.bed", "--out", out, *QUICK)
+    assert not (out / "sequences.fa").exists()
