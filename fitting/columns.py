@@ -34,8 +34,7 @@ def first_guess(random: np.random.Generator) -> ColumnModel:
     direct[CLOSES, 4] -= 0.4
     direct[-1, BIAS], direct[-1, GAP_COST] = -0.12, 1.2
     parts = direct, random.normal(0, 0.4, (INPUTS, HIDDEN)), random.normal(0, 0.01, (HIDDEN, WIDTH))
-    direct, to_hidden, from_hidden = (part.astype(np.float32) for part in parts)
-    return ColumnModel(direct, to_hidden, from_hidden, chance=np.zeros(()))
+    return ColumnModel(*(part.astype(np.float32) for part in (*parts, np.zeros(()))))
 
 
 def batch(families: list[Family], skewed: list[np.ndarray], random: np.random.Generator) -> tuple[Ragged, np.ndarray]:
