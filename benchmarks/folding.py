@@ -21,8 +21,9 @@ NULL_SHAPES = ((5, 80), (8, 120), (12, 120), (40, 150))  # rows and columns
 NULLS_A_SHAPE = 100
 
 
-def folding_rows(folder: Path) -> Iterator[list[object]]:
-    truth = {example.alignment.id: example.structure for example in read_examples(folder)}
+def folding_rows(data: Path, name: str) -> Iterator[list[object]]:
+    folder = data / "alignments" / name
+    truth = {example.alignment.id: example.structure for example in read_examples(data, name)}
     for method in METHODS:
         figures: list[object] = []
         for options in ([], ["--single-sequences"]):
@@ -40,7 +41,7 @@ def rscape_agreement(data: Path) -> list[object]:
     table = read_table(data / "peer-output" / "rscape-cliques-low.tsv", ["id", "left", "right"])
     theirs = {(row["id"], int(row["left"]) - 1, int(row["right"]) - 1) for row in table}
     ours = set()
-    for example in read_examples(data / "alignments" / "cliques-low"):
+    for example in read_examples(data, "cliques-low"):
         alignment = example.alignment
         found = significant_pairs(alignment.codes, alignment.residue_columns[pairs_of(example.structure)], DEFAULT_SEED)
         ours |= {(alignment.id, *pair) for pair in found.pairs.tolist()}
@@ -63,7 +64,7 @@ def main() -> None:
     parser.add_argument("data", type=Path, help="the data folder")
     parser.add_argument("--sets", nargs="*", choices=SETS, default=SETS[:3], help="to fold (default: the cliques sets)")
     arguments = parser.parse_args()
-    rows = (row for name in arguments.sets for row in folding_rows(arguments.data / "alignments" / name))
+    rows = (row for name in arguments.sets for row in folding_rows(arguments.data, name))
     print_table(["set", "method", "pair_f1", "first row alone"], rows)
     print()
     print_table(["R-scape's pairs", "ours", "both", "F1"], [rscape_agreement(arguments.data)])

@@ -1,6 +1,5 @@
 """Small alignments drawn from Rfam seeds, as a screen would cut them, for fitting the column model."""
 
-import csv
 import zlib
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -8,7 +7,9 @@ from pathlib import Path
 
 import numpy as np
 
+from ncclust.formats.labels import read_labels
 from ncclust.formats.stockholm import parse_stockholm
+from ncclust.formats.tables import read_table
 from ncclust.formats.text import numbered_lines
 from ncclust.structures.alignment import CODE_OF_LETTER, GAP_LETTER, Alignment, identities, without_empty_columns
 from ncclust.structures.columns import column_profile
@@ -39,8 +40,8 @@ def clans_of_families(data: Path) -> dict[str, str]:
     """Only families that are in a clan."""
     clans: dict[str, str] = {}
     for details in (data / "alignments").glob("*/details.tsv"):
-        family = dict(line.split("\t")[:2] for line in details.with_name("labels.tsv").read_text().splitlines())
-        rows = csv.DictReader(details.read_text().splitlines(), delimiter="\t")
+        family = read_labels(details.with_name("labels.tsv"))
+        rows = read_table(details, ("id", "clan"))
         clans |= {family[row["id"]]: row["clan"] for row in rows if row["clan"] != "-"}
     return clans
 

@@ -9,9 +9,9 @@ from pathlib import Path
 import numpy as np
 
 from benchmarks.measure import print_table
-from ncclust.formats.stockholm import parse_stockholm
-from ncclust.formats.tables import read_table
-from ncclust.formats.text import numbered_lines
+from benchmarks.seed_groups import read_set
+from ncclust.formats.labels import read_labels
+from ncclust.formats.tables import read_keyed_table
 from ncclust.structures import inside_outside as grammar
 from ncclust.structures import pair_evidence as evidence
 from ncclust.structures.alignment import Alignment
@@ -34,16 +34,12 @@ class Example:
     structure: str  # the pairs that the first row can form
 
 
-def read_examples(folder: Path) -> list[Example]:
-    path = folder / "alignments.sto"
-    families, structures = (
-        dict(line.split("\t")[:2] for line in (folder / name).read_text().splitlines())
-        for name in ("labels.tsv", "structures.tsv")
-    )
-    details = {row["id"]: row for row in read_table(folder / "details.tsv", ["id", "clan"])}
+def read_examples(data: Path, name: str) -> list[Example]:
+    folder = data / "alignments" / name
+    families, structures = read_labels(folder / "labels.tsv"), read_labels(folder / "structures.tsv")
+    details = read_keyed_table(folder / "details.tsv", ["id", "clan"])
     examples = []
-    for record in parse_stockholm(path, numbered_lines(path)):
-        alignment = Alignment(record.id, tuple(record.names), record.letters())
+    for alignment in read_set(data, name).values():
         family, row = families[alignment.id], details[alignment.id]
         paired = alignment.residue_columns[pairs_of(row["all_pairs_structure"])]
         if "(" in structures[alignment.id]:
@@ -145,7 +141,7 @@ def main() -> None:
     parser.add_argument("data", type=Path, help="the data folder")
     parser.add_argument("--write", action="store_true", help="fit to all clans and replace the shipped model")
     arguments = parser.parse_args()
-    examples = read_examples(arguments.data / "alignments" / "wide-dev")
+    examples = read_examples(arguments.data, "wide-dev")
     if arguments.write:
         write_model(fit(examples))
         return

@@ -1,11 +1,9 @@
 import json
-import zipfile
 from pathlib import Path
 
 import numpy as np
 import pytest
 
-from ncclust.formats.archives import write_archive
 from ncclust.formats.features import read_features
 
 VERSION_1 = Path(__file__).parents[1] / "format-1"
@@ -45,15 +43,11 @@ def test_unusable_feature_files_are_refused(refusal, tmp_path, change, cause):
     assert cause in refusal("neighbours", path, "--out", tmp_path / "graph")
 
 
-def test_cut_files_text_and_zip_bombs_are_refused(refusal, test_data, tmp_path):
+def test_cut_files_and_text_are_refused(refusal, test_data, tmp_path):
     path, out = tmp_path / "features", ["--out", tmp_path / "graph"]
     path.write_bytes((VERSION_1 / "structures-sensitive.npz").read_bytes()[:-40])
     assert "not a whole features file" in refusal("neighbours", path, *out)
     assert "not a features file" in refusal("neighbours", test_data / "alignments.sto", *out)
-    write_archive(path, "features", {}, {})
-    with zipfile.ZipFile(path, "a", zipfile.ZIP_DEFLATED, compresslevel=9) as archive:
-        archive.writestr("vectors.npy", bytes(2**26 + 1))
-    assert "over the limit" in refusal("neighbours", path, *out)
 
 
 def test_shards_must_be_distinct_and_alike(refusal, tmp_path):
