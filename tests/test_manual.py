@@ -33,5 +33,5 @@ def test_links_resolve_and_the_readme_reaches_every_page():
 
 
 def test_every_command_is_listed():
-    listed = re.findall(r"^\| `([a-z-]+) [A-Z-]", (ROOT / "docs" / "commands.md").read_text(), re.MULTILINE)
+    listed = re.findall(r"^\| `([a-z][a-z-]+) [A-Z-]", (ROOT / "docs" / "commands.md").read_text(), re.MULTILINE)
     assert listed == list(COMMANDS)
