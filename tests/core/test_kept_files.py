@@ -1,4 +1,5 @@
 import json
+import zipfile
 from pathlib import Path
 
 import numpy as np
@@ -48,6 +49,12 @@ def test_cut_files_and_text_are_refused(refusal, test_data, tmp_path):
     path.write_bytes((VERSION_1 / "structures-sensitive.npz").read_bytes()[:-40])
     assert "not a whole features file" in refusal("neighbours", path, *out)
     assert "not a features file" in refusal("neighbours", test_data / "alignments.sto", *out)
+
+
+def test_a_damaged_array_header_is_refused(refusal, tmp_path):
+    with zipfile.ZipFile(tmp_path / "features", "w") as archive:
+        archive.writestr("header.npy", b"\x93NUMPY\x01\x00\x0b\x00{'shape': (")
+    assert "not a whole features file" in refusal("neighbours", tmp_path / "features", "--out", tmp_path / "graph")
 
 
 def test_shards_must_be_distinct_and_alike(refusal, tmp_path):

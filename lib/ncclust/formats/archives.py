@@ -1,6 +1,7 @@
 """The `.npz` files that users keep: arrays without pickle, with their kind, format version and settings."""
 
 import json
+import tokenize
 import zipfile
 import zlib
 from collections.abc import Iterator, Mapping
@@ -62,11 +63,20 @@ def open_archive(path: Path, kind: str) -> Iterator[Archive]:
                 raise InputError(path, f"format version {header['format_version']} needs a newer ncclust; upgrade it")
             arrays = {name: stored[name] for name in stored.files if name != "header"}
         yield Archive(header, arrays)
-    except (*_ZIP_FAULTS, ValueError, LookupError, TypeError, AttributeError, MemoryError) as error:
+    except (
+        *_ZIP_FAULTS,
+        *_ARRAY_HEADER_FAULTS,
+        ValueError,
+        LookupError,
+        TypeError,
+        AttributeError,
+        MemoryError,
+    ) as error:
         raise InputError(path, f"not a whole {kind} file ({error}); {remedy}") from error
 
 
 _ZIP_FAULTS = (zipfile.BadZipFile, zlib.error, EOFError, OSError, RuntimeError)
+_ARRAY_HEADER_FAULTS = (tokenize.TokenError, SyntaxError, OverflowError)
 
 
 def require(condition: object, what: str) -> None:
