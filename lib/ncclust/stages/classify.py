@@ -12,7 +12,7 @@ from ncclust.formats.tables import write_table
 from ncclust.kernel.features import PROFILES
 from ncclust.pipelines.discoveries import new_candidates, read_known_loci
 from ncclust.profiles.prediction import PredictionSettings, predict
-from ncclust.stages.matching import clusters_of, rows_of
+from ncclust.stages.matching import read_clusters_for, rows_of
 from ncclust.stages.model_options import add_model, given_model
 from ncclust.stages.options import add_settings, read_settings
 from ncclust.support.errors import InputError, UsageError
@@ -51,6 +51,6 @@ def run(arguments: Namespace, outputs: Outputs) -> None:
     loci = loci.take(rows_of(arguments.loci, loci.ids, features.ids)).with_columns(predictions.columns())
     write_loci(outputs.file(arguments.out), loci)
     if arguments.candidates:
-        graph, clusters = read_graph(arguments.graph), clusters_of(arguments.clusters, loci.ids)
+        graph, clusters = read_graph(arguments.graph), read_clusters_for(arguments.clusters, loci.ids)
         graph = graph.reordered(rows_of(arguments.graph, graph.ids, loci.ids))
         write_loci(outputs.file(arguments.candidates), new_candidates(loci, graph, clusters))

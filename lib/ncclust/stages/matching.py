@@ -24,12 +24,12 @@ def rows_of(path: Path, held: Sequence[str], wanted: Sequence[str], may_hold_mor
     return np.array([row[name] for name in wanted], np.int64)
 
 
-def clusters_of(path: Path, ids: list[str]) -> Clusters:
+def read_clusters_for(path: Path, ids: list[str]) -> Clusters:
     clusters = read_clusters(path)
     rows = rows_of(path, clusters.ids, ids)
     return Clusters(ids, clusters.labels[rows], None if clusters.confidence is None else clusters.confidence[rows])
 
 
-def folded_of(paths: Sequence[Path], ids: list[str], may_hold_more: bool = False) -> list[Folded]:
+def read_folded_for(paths: Sequence[Path], ids: list[str], may_hold_more: bool = False) -> list[Folded]:
     folded = read_folded(paths)
     return [folded[row] for row in rows_of(paths[-1], [item.alignment.id for item in folded], ids, may_hold_more)]

@@ -14,7 +14,7 @@ from ncclust.formats.clusters import write_cluster_bed, write_clusters
 from ncclust.formats.neighbours import read_graph
 from ncclust.formats.outputs import Outputs
 from ncclust.pipelines.refine import RefineSettings, refine_clusters, require_programs
-from ncclust.stages.matching import clusters_of, folded_of
+from ncclust.stages.matching import read_clusters_for, read_folded_for
 from ncclust.stages.options import add_settings, read_settings
 from ncclust.support.errors import UsageError
 
@@ -39,7 +39,7 @@ def run(arguments: Namespace, outputs: Outputs) -> None:
         raise UsageError("--models and --calibrate need --models-dir, the folder to write the models to")
     settings = replace(settings, models=bool(arguments.models_dir))
     require_programs(graph.method, settings)
-    clusters, folded = clusters_of(arguments.clusters, graph.ids), folded_of(arguments.folded, graph.ids)
+    clusters, folded = read_clusters_for(arguments.clusters, graph.ids), read_folded_for(arguments.folded, graph.ids)
     refined = refine_clusters(clusters, graph, folded, settings, read_settings(arguments, CandidateSettings))
     write_clusters(outputs.file(arguments.out), refined.clusters)
     if arguments.bed:

@@ -17,7 +17,7 @@ from ncclust.formats.runs import read_dropped
 from ncclust.kernel.features import PROFILES
 from ncclust.kernel.graph import NeighbourGraph
 from ncclust.report.findings import Findings
-from ncclust.stages.matching import clusters_of, rows_of
+from ncclust.stages.matching import read_clusters_for, rows_of
 from ncclust.stages.reporting import ReportFiles, add_report_options, write_report
 from ncclust.support.errors import InputError, UsageError
 from ncclust.support.ledger import Ledger
@@ -50,7 +50,7 @@ def run(arguments: Namespace, outputs: Outputs) -> None:
     if arguments.multiqc and not arguments.counts:
         raise UsageError("--multiqc needs the reads by locus and sample; give --counts")
     graph = read_graph(arguments.graph)
-    clusters = clusters_of(arguments.clusters, graph.ids)
+    clusters = read_clusters_for(arguments.clusters, graph.ids)
     groups = read_block_groups(arguments.blocks) if arguments.blocks else None
     loci = read_loci(arguments.loci) if arguments.loci else None
     for path, table in ((arguments.blocks, groups), (arguments.loci, loci)):
