@@ -1,53 +1,63 @@
-"""Fuzz parsers with atheris; any failure but our own error stops the run. Not part of CI.
+"""Fuzz one parser with atheris; any failure but our own error stops the run. Not part of CI.
 
-    uv run --with atheris python tests/fuzz/run.py CORPUS_FOLDER SECONDS [TARGET ...]
-
-The named targets (default: all) share one process: the first byte of an input picks the target.
+uv run --with atheris python tests/fuzz/run.py TARGET CORPUS_FOLDER CPU_SECONDS
 """
 
 import contextlib
 import importlib
+import os
 import sys
-import tempfile
+import time
 from pathlib import Path
 
 import atheris
 
+from ncclust import formats
+from ncclust.support.errors import NcclustError
 
-def load_targets():
-    areas = [path.stem for path in Path(__file__).parent.glob("*.py") if path.stem != "run"]
-    # Only the parsers are instrumented: numba cannot compile instrumented kernels.
-    from ncclust import formats
+SLOWEST_INPUT_SECONDS = 20
 
+
+def instrument_parsers():
+    # Function by function, since numba cannot compile instrumented kernels.
     for path in Path(formats.__file__).parent.glob("*.py"):
         module = importlib.import_module(f"ncclust.formats.{path.stem}")
         for value in list(vars(module).values()):
             for function in vars(value).values() if isinstance(value, type) else [value]:
-                if type(function) is type(load_targets) and function.__module__ == module.__name__:
+                if type(function) is type(main) and function.__module__ == module.__name__:
                     atheris.instrument_func(function)
-    return {name: target for area in sorted(areas) for name, target in importlib.import_module(area).TARGETS.items()}
+
+
+def load_targets():
+    areas = [path.stem for path in Path(__file__).parent.glob("*.py") if path.stem != "run"]
+    return {name: target for area in areas for name, target in importlib.import_module(area).TARGETS.items()}
 
 
 def main():
-    from ncclust.support.errors import NcclustError
-
-    corpus, seconds, *names = sys.argv[1:]
-    targets = load_targets()
-    chosen = [targets[name] for name in names or targets]
+    name, corpus, seconds = sys.argv[1:]
+    instrument_parsers()
+    use, seeds = load_targets()[name]
     Path(corpus).mkdir(parents=True, exist_ok=True)
-    for number, (_, seeds) in enumerate(chosen):
-        for index, seed in enumerate(seeds):
-            (Path(corpus) / f"seed-{number}-{index}").write_bytes(bytes([number]) + seed)
-    path = Path(tempfile.mkdtemp()) / "input"
+    path = Path(f"{corpus}.input")
+    for index, seed in enumerate(seeds):
+        (Path(corpus) / f"seed-{index}").write_bytes(seed)
+        path.write_bytes(seed)
+        use(path)  # Seeds must be valid, and they compile the kernels before the clock starts.
+    deadline, inputs = time.process_time() + float(seconds), 0
 
     def parse(data):
-        path.write_bytes(data[1:])
+        nonlocal inputs
+        inputs += 1
+        started = time.process_time()
+        if started > deadline:  # libFuzzer's own limit is in wall time, which a busy machine would shorten.
+            print(f"{name}: survived {inputs} inputs in {seconds} CPU seconds", flush=True)
+            os._exit(0)
+        path.write_bytes(data)
         with contextlib.suppress(NcclustError):
-            chosen[sum(data[:1]) % len(chosen)][0](path)
+            use(path)
+        assert time.process_time() - started < SLOWEST_INPUT_SECONDS
 
-    atheris.Setup(
-        [sys.argv[0], corpus, f"-max_total_time={seconds}", f"-artifact_prefix={corpus}/", "-timeout=120"], parse
-    )
+    atheris.Setup([sys.argv[0], corpus, f"-artifact_prefix={corpus}-"], parse)
     atheris.Fuzz()
 
 
