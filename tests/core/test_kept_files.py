@@ -44,6 +44,13 @@ def test_unusable_feature_files_are_refused(refusal, tmp_path, change, cause):
     assert cause in refusal("neighbours", path, "--out", tmp_path / "graph")
 
 
+@pytest.mark.parametrize("similarities", [np.ones((4, 3, 1), "f4"), np.ones((4, 2), "f4"), np.ones((4, 3), "c8")])
+def test_ill_fitting_similarities_are_refused(ncclust, refusal, tmp_path, similarities):
+    ncclust("neighbours", VERSION_1 / "structures-published.npz", "--out", tmp_path / "graph")
+    path = altered(tmp_path / "graph", tmp_path / "altered.npz", similarities=similarities)
+    assert "similarities do not match" in refusal("cluster", path, "--out", tmp_path / "clusters")
+
+
 def test_cut_files_and_text_are_refused(refusal, test_data, tmp_path):
     path, out = tmp_path / "features", ["--out", tmp_path / "graph"]
     path.write_bytes((VERSION_1 / "structures-sensitive.npz").read_bytes()[:-40])

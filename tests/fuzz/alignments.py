@@ -52,7 +52,6 @@ TARGETS = {
     "stockholm": (loader(), [STOCKHOLM]),
     "maf": (loader(reference="a", window=6, both_strands=True), [MAF]),
     "clustal": (loader(), [CLUSTAL]),
-    "aligned-fasta": (loader(), [FASTA]),
-    "fasta": (loader(single_sequences=True), [FASTA]),
+    "fasta": (lambda path: (loader(single_sequences=True)(path), loader()(path)), [FASTA]),
     "folded": (use_folded, [FOLDED]),
 }

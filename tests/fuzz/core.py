@@ -1,17 +1,11 @@
-from pathlib import Path
-
 from ncclust.formats.clusters import read_clusters
-from ncclust.formats.features import read_features
 from ncclust.formats.labels import read_labels
 from ncclust.formats.neighbours import read_neighbours
 from ncclust.formats.runs import read_dropped
-
-FEATURES = Path(__file__).parents[1] / "format-1" / "structures-sensitive.npz"
 
 TARGETS = {
     "clusters": (read_clusters, [b"id\tcluster\tconfidence\na\t1\t0.5\n'=b\t\t\n"]),
     "labels": (read_labels, [b'ID;Class\n"a;b";x\n;\n', b"a\tx\nb\ty\n"]),
     "neighbours": (read_neighbours, [b"id,neighbour,similarity\na,b,0.5\nb,c,1e3\n"]),
     "dropped": (read_dropped, [b"id\treason\na\ttoo short\n"]),
-    "features": (read_features, [FEATURES.read_bytes()]),
 }

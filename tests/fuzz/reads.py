@@ -62,8 +62,7 @@ def known_groups():
 
 TARGETS = {
     "tags-bed": (use_reads, [BED, gzip.compress(BED)]),
-    "sam": (use_reads, [SAM]),
-    "bam": (use_reads, [BAM_HEADER + RECORD * 2]),
+    "sam-and-bam": (use_reads, [SAM, BAM_HEADER + RECORD * 2]),
     "bam-records": (walk_records, [RECORD * 2]),
     "block-groups": (lambda path: use_groups(read_block_groups(path)), [GROUPS]),
     "annotation": (lambda path: use_groups(known_groups(), {path: read_genes(path)}), GENES),

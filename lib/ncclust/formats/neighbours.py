@@ -12,10 +12,11 @@ from ncclust.kernel.graph import ABSENT, NeighbourGraph
 from ncclust.support.settings import PUBLISHED
 
 COLUMNS = ("id", "neighbour", "similarity")
+PARTS = {"neighbours": np.int32, "similarities": np.float32, "evalues": np.float64, "vectors": np.float32}
 
 
 def write_graph(path: Path, graph: NeighbourGraph) -> None:
-    arrays = {name: getattr(graph, name) for name in ("neighbours", "similarities", "evalues", "vectors")}
+    arrays = {name: getattr(graph, name) for name in PARTS}
     present = {name: values for name, values in arrays.items() if values is not None}
     write_archive(path, "neighbours", item_details(graph), present)
 
@@ -24,15 +25,15 @@ def read_graph(path: Path) -> NeighbourGraph:
     with open_archive(path, "neighbours") as archive:
         items = read_items(archive)
         size = len(items["ids"])
-        neighbours = np.ascontiguousarray(archive.arrays["neighbours"], np.int32)
-        similarities = np.ascontiguousarray(archive.arrays["similarities"], np.float32)
+        for name, part in archive.arrays.items():
+            require(part.dtype == PARTS[name] and part.ndim == 2 and len(part) == size, f"{name} do not match the ids")
+        neighbours, similarities = archive.arrays["neighbours"], archive.arrays["similarities"]
         evalues, vectors = archive.arrays.get("evalues"), archive.arrays.get("vectors")
-        require(neighbours.ndim == 2 and len(neighbours) == size, "neighbours do not match the ids")
         require(((neighbours >= ABSENT) & (neighbours < size)).all(), "neighbours out of range")
+        require(similarities.shape == neighbours.shape, "similarities do not match the neighbours")
         require(np.isfinite(similarities[neighbours != ABSENT]).all(), "similarities are not finite")
         require(evalues is None or (evalues.shape == neighbours.shape and (evalues >= 0).all()), "ill-fitting E-values")
-        require(vectors is None or (vectors.ndim == 2 and np.isfinite(vectors).all()), "ill-fitting vectors")
-        require(vectors is None or len(vectors) == size, "vectors do not match the ids")
+        require(vectors is None or (abs(vectors) <= 1.001).all(), "vectors are not of unit length")
         return NeighbourGraph(
             **items, neighbours=neighbours, similarities=similarities, evalues=evalues, vectors=vectors
         )
