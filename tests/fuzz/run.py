@@ -16,6 +16,7 @@ from ncclust import formats
 from ncclust.support.errors import NcclustError
 
 SLOWEST_INPUT_SECONDS = 20
+MEMORY_LIMITS = ["-malloc_limit_mb=2048", "-rss_limit_mb=10000"]  # atheris's tracing leaks about 6 MB a second
 
 
 def instrument_parsers():
@@ -35,6 +36,8 @@ def load_targets():
 
 def main():
     name, corpus, seconds = sys.argv[1:]
+    # Kernels check their indices here, so they need a cache of their own.
+    os.environ |= {"NUMBA_BOUNDSCHECK": "1", "NUMBA_CACHE_DIR": str(Path(corpus).parent / "kernels")}
     instrument_parsers()
     use, seeds = load_targets()[name]
     Path(corpus).mkdir(parents=True, exist_ok=True)
@@ -57,7 +60,7 @@ def main():
             use(path)
         assert time.process_time() - started < SLOWEST_INPUT_SECONDS
 
-    atheris.Setup([sys.argv[0], corpus, f"-artifact_prefix={corpus}-"], parse)
+    atheris.Setup([sys.argv[0], corpus, f"-artifact_prefix={corpus}-", *MEMORY_LIMITS], parse)
     atheris.Fuzz()
 
 
