@@ -53,7 +53,8 @@ def test_the_seed_index_scores_shared_words_by_their_surroundings():
         decided = np.abs(own) > seeds.DECIDED
         agreement = np.sign(own * other)[decided].sum() / (decided.sum() + 1) ** 0.5
         rarity = np.log1p((words >= 0).sum() / (words == words[query, here]).sum())
-        expected[query, target] += (rarity * max(agreement - seeds.CHANCE_AGREEMENT, 0) / 2) ** 2 * 60**-0.4
+        if agreement > seeds.LEAST_AGREEMENT:
+            expected[query, target] += (rarity * (agreement - seeds.CHANCE_AGREEMENT) / 2) ** 2 * 60**-0.4
     flat = words.ravel().astype(np.int32)
     found, scores = seeds.SeedIndex(vectors, flat).search(vectors, flat, 4)
     assert found.tolist() == np.argsort(-expected)[:, :4].tolist()

@@ -19,6 +19,7 @@ SKETCHED = 4  # coordinates; 16 positions fill a 64-bit half of a sketch
 BEFORE = 13  # positions of a sketch that lie before its word
 DECIDED = 0.25  # a query's coordinates nearer to 0 than this have no say
 CHANCE_AGREEMENT = 2.0  # standard deviations
+LEAST_AGREEMENT = 3.0  # below it lie most hits, which cost much to add up and find no more relatives
 MOST_OCCURRENCES = 600_000  # read for a query, rarest words first; this keeps the cost linear
 
 
@@ -110,7 +111,7 @@ def _search(
             compared = _ones(left_mask) + _ones(right_mask)
             deviation = (compared + 1) ** 0.5
             chance = (compared - CHANCE_AGREEMENT * deviation) / 2
-            passed, limit = np.uint64(0), int(np.ceil(chance))
+            passed, limit = np.uint64(0), int(np.ceil((compared - LEAST_AGREEMENT * deviation) / 2))
             # Few occurrences pass, and unforeseeably, so they are gathered without a branch.
             for slot in range(np.uint64(first), np.uint64(last)):
                 differing = _ones((sketches[slot, 0] ^ left) & left_mask) + _ones(
