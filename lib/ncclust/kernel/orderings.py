@@ -55,18 +55,29 @@ def projection_orderings(vectors: np.ndarray, seed: int) -> Orderings:
 
     def leaves(tree: int) -> np.ndarray:
         random = np.random.default_rng([seed, tree])
-        items, nodes = np.arange(len(vectors)), [(0, len(vectors))]
-        while nodes:
-            start, stop = nodes.pop()
-            inside = vectors[items[start:stop]]
-            one, other = inside[random.integers(len(inside), size=2)]
-            items[start:stop] = items[start:stop][np.argsort(inside @ (one - other), kind="stable")]
-            if stop - start > 2 * WINDOW:
-                nodes += [(start, (start + stop) // 2), ((start + stop) // 2, stop)]
+        items, node_of = np.arange(len(vectors)), np.empty(len(vectors), np.int64)
+        for level in range(((len(vectors) - 1) // (2 * WINDOW)).bit_length() + 1):
+            bounds = np.arange(2**level + 1) * len(vectors) >> level
+            node_of[items] = np.repeat(np.arange(2**level), np.diff(bounds))
+            one, other = vectors[items[random.integers(bounds[:-1], bounds[1:], (2, 2**level))]]
+            # Unit vectors project to between -2 and 2, so one sort orders all nodes of a level.
+            keys = 8 * node_of + _projections(vectors, one - other, node_of)
+            items = items[np.argsort(keys[items], kind="stable")]
         return items
 
     items = np.array(thread_map(leaves, range(TREES), "indexing"))
     return Orderings.of(items, np.zeros_like(items))
+
+
+@compiled(fastmath={"reassoc"})
+def _projections(vectors: np.ndarray, lines: np.ndarray, line_of: np.ndarray) -> np.ndarray:
+    projections = np.empty(len(vectors), np.float32)
+    for item in range(len(vectors)):
+        line, total = line_of[item], np.float32(0)
+        for axis in range(vectors.shape[1]):
+            total += vectors[item, axis] * lines[line, axis]
+        projections[item] = total
+    return projections
 
 
 @compiled
