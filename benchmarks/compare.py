@@ -8,7 +8,7 @@ import numpy as np
 from scipy.sparse import csr_array
 
 from benchmarks.measure import print_table
-from ncclust.pipelines.loci import Called, Libraries, call_loci, label_loci, read_annotation
+from ncclust.pipelines.loci import Called, Libraries, call_loci, describe_loci, known_genes, read_annotation
 from ncclust.profiles.blocks import BlockSettings
 from ncclust.profiles.comparison import CompareSettings, Design, compare_groups
 from ncclust.profiles.labels import LabelSettings
@@ -22,7 +22,8 @@ Arms = tuple[np.ndarray, np.ndarray]
 def arms_of_mirnas(called: Called, annotation: Path) -> dict[int, Arms]:
     """The tags of each arm, for the miRNAs that have reads on both, and enough in every sample to be tested."""
     groups, arms = called.groups, {}
-    loci = label_loci(groups, read_annotation([annotation], [], LabelSettings()), None, Ledger())[1]
+    _, genes = known_genes(groups, read_annotation([annotation], [], LabelSettings()), Ledger())
+    loci = describe_loci(groups, genes, None)
     is_deep = called.counts().min(axis=1) >= CompareSettings.min_reads
     for locus in np.flatnonzero((np.array(loci.columns["class"]) == "miRNA") & is_deep).tolist():
         rows, middle = (

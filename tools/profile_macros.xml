@@ -44,6 +44,7 @@
             <param argument="--tag-filter" type="float" value="0" min="0" label="Fewest reads in a tag" help="A tag is all reads of one sequence at one place."/>
             <param argument="--scale" type="float" value="0.5" min="0.01" max="5" label="Width of a tag's bell curve" help="As a share of half the tag's length. Higher values give fewer, wider blocks."/>
             <param argument="--merge" type="integer" value="0" min="0" max="100000" label="Tags join a peak within (nt)"/>
+            <param argument="--from-five-prime" type="boolean" truevalue="--from-five-prime" falsevalue="" checked="false" label="Find blocks 5' to 3' on both strands" help="A profile then gets the same blocks on either strand. Otherwise they are blockbuster's, which goes left to right."/>
         </section>
     </xml>
     <token name="@BLOCKS@"><![CDATA[
@@ -54,6 +55,7 @@
         --tag-filter $blocks.tag_filter
         --scale $blocks.scale
         --merge $blocks.merge
+        $blocks.from_five_prime
     ]]></token>
     <xml name="groups_input" token_help="From ncclust blocks.">
         <param name="groups" type="data" format="tabular" label="Block groups" help="@HELP@"/>

@@ -1,5 +1,6 @@
 """The `ncclust` command."""
 
+import gc
 import os
 import sys
 
@@ -8,9 +9,13 @@ def run() -> None:
     # We thread above BLAS, so that --threads is the whole budget and sums keep one order. Set before numpy loads.
     for variable in ("OPENBLAS_NUM_THREADS", "OMP_NUM_THREADS", "MKL_NUM_THREADS"):
         os.environ[variable] = "1"
+    # Nearly all objects live to the end, so searching them for cycles is a tenth of a short run, for nothing.
+    gc.set_threshold(200_000)
     from ncclust.stages.main import main
 
-    sys.exit(main(sys.argv[1:]))
+    status = main(sys.argv[1:])
+    gc.freeze()
+    sys.exit(status)
 
 
 if __name__ == "__main__":

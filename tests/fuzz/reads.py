@@ -12,7 +12,7 @@ from ncclust.formats.genome import read_stretches
 from ncclust.formats.loci import read_counts, read_loci
 from ncclust.formats.samples import Contrast, read_design
 from ncclust.formats.tag_counts import read_tag_counts
-from ncclust.pipelines.loci import Annotation, Libraries, call_loci, label_loci
+from ncclust.pipelines.loci import Annotation, Libraries, call_loci, describe_loci, known_genes
 from ncclust.profiles.blocks import BlockSettings
 from ncclust.profiles.labels import LabelSettings
 from ncclust.support.ledger import Ledger
@@ -43,7 +43,8 @@ def with_file(content, use):
 
 
 def use_groups(groups, genes=None):
-    label_loci(groups, Annotation(genes or {}, genes or {}, LabelSettings()), None, Ledger())
+    kept, found = known_genes(groups, Annotation(genes or {}, genes or {}, LabelSettings()), Ledger())
+    describe_loci(groups.take(kept), found, None)
     with_file(b"", lambda path: (write_block_groups(path, groups), write_blocks(path, groups)))
 
 
@@ -52,8 +53,9 @@ def use_reads(path):
 
 
 def walk_records(path):
-    batch = bam_records.walk(np.empty(0, np.uint8), path.read_bytes(), 1)
-    batch.sequences(np.arange(len(batch.name)))
+    for data in bam_records.whole_records([path.read_bytes()[:50], path.read_bytes()[50:]]):
+        batch = bam_records.walk(data, 1)
+        batch.sequences(np.arange(len(batch.name)))
 
 
 def known_groups():

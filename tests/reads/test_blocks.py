@@ -173,3 +173,14 @@ def test_no_loci_is_a_valid_result(tsv, blocks_of, ncclust, table, tmp_path):
 )
 def test_what_is_not_block_groups_is_refused(rows, cause, tsv, refusal, tmp_path):
     assert cause in refusal("annotate", tsv("in", *rows), "--out", tmp_path / "out")
+
+
+def test_small_tasks_on_several_threads_give_the_same_blocks(ncclust, test_data, tmp_path, monkeypatch):
+    ncclust("blocks", test_data / "reads.bam", "--out", tmp_path / "whole", "--threads", 1)
+    for module in ("counting", "numbering", "pooling", "tags"):
+        monkeypatch.setattr(f"ncclust.profiles.{module}.ROWS_A_TASK", 97)
+    monkeypatch.setattr("ncclust.profiles.blocks.TAGS_A_BATCH", 97)
+    monkeypatch.setattr("ncclust.formats.bam_stream.BATCH_BYTES", 9973)
+    monkeypatch.setattr("ncclust.formats.lines.BATCH_CELLS", 997)
+    ncclust("blocks", test_data / "reads.bam", "--out", tmp_path / "parts", "--threads", 3)
+    assert (tmp_path / "parts").read_bytes() == (tmp_path / "whole").read_bytes()

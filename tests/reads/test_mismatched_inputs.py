@@ -52,16 +52,21 @@ def test_a_name_that_is_a_formula_is_defused(tsv, tags_of):
     assert tags_of(tsv("in", "c 0 22 =cmd() 60 +")) == ["c 0 22 _cmd()|60|1 60.000000 +"]
 
 
-def test_a_library_mirrored_before_blocks_has_the_same_sensitive_attributes(test_data, tags_of, tsv):
-    """Blocks are not symmetric, so this holds where no tag is left out for being in a low block."""
+@pytest.mark.parametrize(
+    ("method", "settings"),
+    [
+        ("sensitive", BlockSettings(min_block_height=0)),
+        ("sensitive", BlockSettings(min_block_height=4, from_five_prime=True)),
+        ("published", BlockSettings(min_block_height=4, from_five_prime=True)),
+    ],
+)
+def test_a_library_mirrored_before_blocks_has_the_same_attributes(test_data, tags_of, tsv, method, settings):
     rows = [line.split() for line in tags_of(test_data / "reads.bam")]
     other = {"+": "-", "-": "+"}
     mirrored = [(c, 10**6 - int(end), 10**6 - int(start), n, h, other[s]) for c, start, end, n, h, s in rows]
-    one, two = (
-        call_loci(Libraries([tsv("in", *tags)]), BlockSettings(min_block_height=0), Ledger()).groups
-        for tags in (rows, mirrored)
-    )
+    one, two = (call_loci(Libraries([tsv("in", *tags)]), settings, Ledger()).groups for tags in (rows, mirrored))
     order = [two.places.index((c, 10**6 - end, 10**6 - start, other[s])) for c, start, end, s in one.places]
-    model = read_model(shipped_model("sensitive"))
     assert len(one) == len(two) > 50
-    assert np.array_equal(model.encode(one).vectors, model.encode(two.take(np.array(order))).vectors)
+    model = read_model(shipped_model(method))
+    features = [model.encode(groups) for groups in (one, two.take(np.array(order)))]
+    assert np.array_equal(*(part.vectors if method == "sensitive" else part.counts.values for part in features))

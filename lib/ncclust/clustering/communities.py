@@ -9,7 +9,7 @@ from scipy.sparse import csr_array
 
 from ncclust.kernel.graph import NeighbourGraph
 from ncclust.support.errors import UsageError
-from ncclust.support.parallel import spans
+from ncclust.support.parallel import spans, thread_map
 
 LINKS = 30  # of each item
 HIGHEST_COST = 1.3
@@ -46,9 +46,12 @@ def _distinct_links(left: np.ndarray, right: np.ndarray, size: int) -> tuple[np.
 
 def _costs(centres: np.ndarray, sizes: np.ndarray, left: np.ndarray, right: np.ndarray) -> np.ndarray:
     distances = np.empty(len(left), np.float32)
-    for start, stop in spans(len(left), LINKS_A_BATCH):
-        apart = centres[left[start:stop]] - centres[right[start:stop]]
-        distances[start:stop] = np.einsum("ij,ij->i", apart, apart)
+
+    def measure(span: tuple[int, int]) -> None:
+        apart = centres[left[slice(*span)]] - centres[right[slice(*span)]]
+        distances[slice(*span)] = np.einsum("ij,ij->i", apart, apart)
+
+    thread_map(measure, spans(len(left), LINKS_A_BATCH))
     return distances * np.minimum(2 / (1 / sizes[left] + 1 / sizes[right]), LARGEST_SIZE)
 
 

@@ -1,5 +1,6 @@
 """Walking unpacked BAM records (SAM specification, section 4.2) in compiled code. Every offset is checked."""
 
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 
 import numpy as np
@@ -31,7 +32,6 @@ class Batch:
     """The usable records of a stretch of bytes. A site is a sequence at a place."""
 
     data: np.ndarray
-    end: int  # where the first incomplete record starts
     fates: np.ndarray  # records by REASONS, USED and DAMAGED
     site_key: np.ndarray
     fields: np.ndarray  # the columns CONTIG to BASES
@@ -48,13 +48,37 @@ class Batch:
         return letters
 
 
-def walk(unfinished: np.ndarray, more: bytes, contigs: int) -> Batch:
-    data = np.concatenate([unfinished, np.frombuffer(more, np.uint8), np.zeros(PADDING, np.uint8)])
+def whole_records(pieces: Iterable[bytes]) -> Iterator[np.ndarray]:
+    """The same bytes, cut between records where the file allows it. Each stretch has PADDING more at its end."""
+    unfinished = padding = np.zeros(PADDING, np.uint8)
+    for piece in pieces:
+        data = np.concatenate([unfinished[:-PADDING], np.frombuffer(piece, np.uint8), padding])
+        end = _end_of_records(data)
+        yield data[: end + PADDING]
+        unfinished = data[end:]
+    yield unfinished
+
+
+def walk(data: np.ndarray, contigs: int) -> Batch:
+    """One stretch of `whole_records`."""
     room, fates = len(data) // SMALLEST_RECORD, np.zeros(DAMAGED + 1, np.int64)
     kinds = np.uint64, np.dtype((np.int64, BASES + 1)), np.uint64, np.int32, np.uint8, np.bool_
     columns = [np.empty(room, kind) for kind in kinds]
-    end = _walk(data, contigs, fates, *columns)
-    return Batch(data[:-PADDING], end, fates, *(column[: fates[USED]] for column in columns))
+    fates[DAMAGED] = _walk(data, contigs, fates, *columns) < len(data) - PADDING
+    return Batch(data, fates, *(column[: fates[USED]] for column in columns))
+
+
+@compiled
+def _end_of_records(data: np.ndarray) -> int:
+    at, limit = 0, len(data) - PADDING
+    while at + 4 <= limit:
+        size = 4 + word_at(data, at)
+        if not SMALLEST_RECORD <= size <= LARGEST_RECORD:
+            return limit  # the walk will report it
+        if at + size > limit:
+            break
+        at += size
+    return at
 
 
 @compiled
@@ -69,6 +93,7 @@ def _walk(
     style: np.ndarray,
     secondary: np.ndarray,
 ) -> int:
+    """Returns where the sound records end."""
     following, limit = 0, len(data) - PADDING
     while following + SMALLEST_RECORD <= limit:
         at = following
@@ -77,10 +102,7 @@ def _walk(
         bases, cigar = word_at(data, at + 20), at + 36 + data[at + 12]
         packed, following = cigar + 4 * operations, at + 4 + size
         extras = packed + (bases + 1) // 2 + bases
-        if size > LARGEST_RECORD or bases < 0 or extras > following or contig >= contigs or cigar == at + 36:
-            fates[DAMAGED] = 1
-            return at
-        if following > limit:
+        if following > limit or bases < 0 or extras > following or contig >= contigs or cigar == at + 36:
             return at
 
         length, seen = 0, 0

@@ -4,7 +4,6 @@ import hashlib
 import os
 import tempfile
 from collections.abc import Iterator
-from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 from itertools import chain, islice
 from pathlib import Path
@@ -13,11 +12,10 @@ from typing import Any
 from ncclust.formats.genome import read_contigs
 from ncclust.formats.text import numbered_lines, open_bytes
 from ncclust.support.errors import InputError
-from ncclust.support.parallel import thread_count
 
 SAM, BAM, CRAM = "SAM", "BAM", "CRAM"
 SAM_HEADERS = (b"@HD\t", b"@SQ\t", b"@RG\t", b"@PG\t", b"@CO\t")
-BATCH_BYTES = 2**20
+BATCH_BYTES = 2**21
 BATCH_RECORDS = 2**19
 LONGEST_CONTIG = 2**31 - 1
 DAMAGED = "the {} data is cut short or damaged; copy or upload the file again"
@@ -65,14 +63,7 @@ def _unpacked(path: Path) -> Iterator[bytes]:
         file.read(int.from_bytes(file.read(8)[4:], "little"))
         for _ in range(int.from_bytes(file.read(4), "little")):
             file.read(int.from_bytes(file.read(4), "little") + 4)
-        if thread_count() == 1:
-            yield from iter(lambda: file.read(BATCH_BYTES), b"")
-            return
-        with ThreadPoolExecutor(1) as unpacker:
-            ahead = unpacker.submit(file.read, BATCH_BYTES)
-            while piece := ahead.result():
-                ahead = unpacker.submit(file.read, BATCH_BYTES)
-                yield piece
+        yield from iter(lambda: file.read(BATCH_BYTES), b"")
 
 
 def _as_bam(header: Any, records: Iterator[Any], scratch: Path) -> Iterator[bytes]:

@@ -8,6 +8,7 @@ import numpy as np
 from ncclust.formats.fields import Fields, read_fields
 from ncclust.formats.lines import Numbers, format_lines
 from ncclust.formats.tag_bed import parse_extents, parse_tags, require_plain_contigs, tag_columns, tags_of
+from ncclust.kernel.features import Ragged
 from ncclust.profiles.blocks import LONGEST_LOCUS
 from ncclust.profiles.groups import BlockGroups
 from ncclust.profiles.numbering import run_starts
@@ -22,14 +23,18 @@ REMEDY = "ncclust blocks makes block groups, with its default of --print 2"
 def write_block_groups(path: Path, groups: BlockGroups) -> None:
     """`-print 2`: a line for each tag."""
     headers, done = _headers(groups), 0
+
+    def write(lines: Ragged) -> None:
+        nonlocal done
+        first, stop = np.searchsorted(groups.offsets, (done, done + len(lines)))
+        before, *pieces = np.split(lines.values, lines.offsets[groups.offsets[first:stop] - done])
+        file.write(before.data)
+        for header, piece in zip(headers[first:stop], pieces, strict=True):
+            file.write(header.encode() + piece.tobytes())
+        done += len(lines)
+
     with path.open("wb") as file:
-        for lines in format_lines([*tag_columns(groups.tags, "\t"), Numbers(groups.block, "\n")], len(groups.tags)):
-            first, stop = np.searchsorted(groups.offsets, (done, done + len(lines)))
-            before, *pieces = np.split(lines.values, lines.offsets[groups.offsets[first:stop] - done])
-            file.write(before.data)
-            for header, piece in zip(headers[first:stop], pieces, strict=True):
-                file.write(header.encode() + piece.tobytes())
-            done += len(lines)
+        format_lines([*tag_columns(groups.tags, "\t"), Numbers(groups.block, "\n")], len(groups.tags), write)
 
 
 def write_blocks(path: Path, groups: BlockGroups) -> None:

@@ -1,6 +1,6 @@
 """Writing columns as millions of lines."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -8,7 +8,7 @@ import numpy as np
 from ncclust.formats.fields import POINT, ZERO
 from ncclust.kernel.features import Ragged, offsets_of
 from ncclust.support.compiled import compiled
-from ncclust.support.parallel import spans
+from ncclust.support.parallel import spans, thread_stream
 
 BATCH_CELLS = 2**18
 LONGEST_NUMBER = 22
@@ -36,16 +36,18 @@ class Numbers:
     padded: bool = True  # whether a whole number shows its decimals too
 
 
-def format_lines(columns: Sequence[Texts | Numbers], rows: int) -> Iterator[Ragged]:
-    """Batches of lines, as bytes."""
-    for first, stop in spans(rows, max(BATCH_CELLS // len(columns), 1)):
-        batch = slice(first, stop)
-        cells = [_cells(column, batch) for column in columns]
+def format_lines(columns: Sequence[Texts | Numbers], rows: int, write: Callable[[Ragged], object]) -> None:
+    """Passes on batches of lines, as bytes."""
+
+    def formatted(span: tuple[int, int]) -> Ragged:
+        cells = [_cells(column, slice(*span)) for column in columns]
         offsets = offsets_of(sum(ends - starts for _, starts, ends in cells) + len(columns))
         text, cursors = np.empty(offsets[-1], np.uint8), offsets[:-1].copy()
         for column, (data, starts, ends) in zip(columns, cells, strict=True):
             _append(data, starts, ends, ord(column.after), text, cursors)
-        yield Ragged(offsets, text)
+        return Ragged(offsets, text)
+
+    thread_stream(spans(rows, max(BATCH_CELLS // len(columns), 1)), formatted, write)
 
 
 def _cells(column: Texts | Numbers, batch: slice) -> tuple[np.ndarray, np.ndarray, np.ndarray]:

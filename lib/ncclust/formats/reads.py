@@ -1,5 +1,6 @@
 """One sample's tags, from SAM, BAM, CRAM or BED."""
 
+from functools import partial
 from pathlib import Path
 
 import numpy as np
@@ -16,6 +17,7 @@ from ncclust.profiles.numbering import Numbering
 from ncclust.profiles.tags import LONGEST_TAG, Tags
 from ncclust.support.errors import InputError
 from ncclust.support.ledger import Ledger
+from ncclust.support.parallel import thread_stream
 
 MOST_RECORDS = 2**31 - 1
 
@@ -49,33 +51,35 @@ def _mapped_tags(path: Path, kind: str, choice: str, genome: Path | None, ledger
 
 
 def _walk_file(path: Path, kind: str, genome: Path | None) -> tuple[Tags, Records, np.ndarray]:
-    numbering, batch = Numbering(), bam.walk(np.empty(0, np.uint8), b"", 0)
-    fates, claimed = batch.fates, np.zeros(0, np.int64)
-    letters, sites = _Columns(np.uint8), _Columns(np.int32, np.bool_, np.int64, np.int64, np.int16)
+    numbering, fates = Numbering(), np.zeros(bam.DAMAGED + 1, np.int64)
+    letters, sites = _Columns(np.uint8), _Columns(np.int32, np.bool_, np.int64, np.int64, np.int16, np.int64)
     records = _Columns(np.uint64, np.int32, np.uint8, np.int32, np.bool_)
+
+    def keep(batch: bam.Batch) -> None:
+        fates[:] += batch.fates
+        if fates[bam.DAMAGED]:
+            raise InputError(path, DAMAGED.format(kind), f"record {fates.sum()}")
+        if fates[bam.USED] > MOST_RECORDS:
+            raise InputError(path, f"over the limit of {MOST_RECORDS:,} mapped records; divide the file")
+        site, firsts = numbering.add(batch.site_key)
+        letters.extend(batch.sequences(firsts))
+        sites.extend(*batch.fields[firsts].T[[bam.CONTIG, bam.MINUS, bam.START, bam.END, bam.BASES, bam.CLAIMED]])
+        records.extend(batch.name, batch.number, batch.style, site, batch.secondary)
+        np.maximum.at(sites.arrays[-1], site, batch.fields[:, bam.CLAIMED])
+
     with open_records(path, kind, genome) as (contigs, pieces):
-        for piece in pieces:
-            batch = bam.walk(batch.data[batch.end :], piece, len(contigs))
-            fates = fates + batch.fates
-            if fates[bam.DAMAGED]:
-                break
-            if fates[bam.USED] > MOST_RECORDS:
-                raise InputError(path, f"over the limit of {MOST_RECORDS:,} mapped records; divide the file")
-            site, firsts = numbering.add(batch.site_key)
-            letters.extend(batch.sequences(firsts))
-            sites.extend(*batch.fields[firsts].T[[bam.CONTIG, bam.MINUS, bam.START, bam.END, bam.BASES]])
-            records.extend(batch.name, batch.number, batch.style, site, batch.secondary)
-            np.maximum.at(_with_room(claimed, numbering.count), site, batch.fields[:, bam.CLAIMED])
-    if batch.end < len(batch.data):
-        raise InputError(path, DAMAGED.format(kind), f"record {fates[: bam.DAMAGED].sum() + 1}")
-    (text,), (contig, minus, start, end, bases) = letters.finished(), sites.finished()
-    labels, counts = offsets_of(bases), (np.zeros(sites.size), np.zeros(sites.size, np.int64), claimed[: sites.size])
+        thread_stream(bam.whole_records(pieces), partial(bam.walk, contigs=len(contigs)), keep)
+    (text,), (contig, minus, start, end, bases, claimed) = letters.finished(), sites.finished()
+    labels, counts = offsets_of(bases), (np.zeros(sites.size), np.zeros(sites.size, np.int64), claimed)
     tags = Tags(contigs, text, contig, minus, start, end, *counts, labels[:-1], labels[1:])
     return tags, Records(*records.finished()), fates
 
 
 class _Columns:
-    """Arrays that grow in place, which the allocator does by remapping, so that nothing is held twice."""
+    """Arrays that grow in place, which the allocator does by remapping, so that nothing is held twice.
+
+    No view of them may be alive while they grow.
+    """
 
     def __init__(self, *kinds: type) -> None:
         self.size = 0
@@ -84,19 +88,17 @@ class _Columns:
     def extend(self, *columns: np.ndarray) -> None:
         start, self.size = self.size, self.size + len(columns[0])
         for array, column in zip(self.arrays, columns, strict=True):
-            _with_room(array, self.size)[start : self.size] = column
+            if self.size > len(array):
+                # numpy fills a writeable array's new cells with zeros, and holds the GIL for it.
+                array.flags.writeable = False
+                array.resize(self.size + self.size // 8, refcheck=False)
+                array.flags.writeable = True
+            array[start : self.size] = column
 
     def finished(self) -> list[np.ndarray]:
         for array in self.arrays:
             array.resize(self.size, refcheck=False)
         return self.arrays
-
-
-def _with_room(array: np.ndarray, size: int) -> np.ndarray:
-    """New cells are zero. No view of the array may be alive."""
-    if size > len(array):
-        array.resize(size + size // 8, refcheck=False)
-    return array
 
 
 def _bed_tags(path: Path, choice: str, ledger: Ledger) -> Tags:

@@ -27,7 +27,7 @@ def unguard(text: str) -> str:
 def cell(value: object) -> str:
     """Pass numbers as numbers: text is guarded. None and NaN are empty."""
     if isinstance(value, str):
-        text = guard(re.sub(r"[\t\r\n]", " ", value))
+        text = guard(value if value.isprintable() else re.sub(r"[\t\r\n]", " ", value))
         return '"' + text.replace('"', '""') + '"' if text.startswith('"') else text
     if value is None or value != value:
         return ""

@@ -15,6 +15,7 @@ from ncclust.profiles.collapsed import Names
 from ncclust.profiles.pooling import joined
 from ncclust.profiles.tags import BASES, HEIGHT_DECIMALS, LAST_POSITION, Tags
 from ncclust.support.errors import InputError
+from ncclust.support.parallel import thread_stream
 
 CHROM, START, END, NAME, SCORE, STRAND = range(6)
 BLOCK_COUNT, BLOCK_STARTS = 9, 11
@@ -38,14 +39,18 @@ def read_bed_lines(path: Path) -> BedLines:
     is_segemehl = bool(
         first and first.text(SEGEMEHL_COLUMNS[STRAND], 0) in ("+", "-") and first.text(STRAND, 0) not in ("+", "-")
     )
-    parts, columns = [], [[np.empty(0, kind) for kind in (np.uint64, np.int32, np.uint8, np.bool_, np.bool_)]]
-    for fields in read_fields(path, SEGEMEHL_WIDTH) if is_segemehl else _tag_lines(path):
-        parts.append(_segemehl_tags(fields) if is_segemehl else parse_tags(fields))
+    parts = [(Tags.empty(), [np.empty(0, kind) for kind in (np.uint64, np.int32, np.uint8, np.bool_, np.bool_)])]
+
+    def parsed(fields: Fields) -> tuple[Tags, list[np.ndarray]]:
+        tags = _segemehl_tags(fields) if is_segemehl else parse_tags(fields)
         names = parse_names(fields.data, fields.starts[NAME], fields.ends[NAME])
         is_tag, is_spliced = _has_two_numbers(fields) | is_segemehl, _is_spliced(fields)
-        columns.append([names.name, names.number, names.style, is_tag, is_spliced])
+        return tags, [names.name, names.number, names.style, is_tag, is_spliced]
+
+    thread_stream(read_fields(path, SEGEMEHL_WIDTH) if is_segemehl else _tag_lines(path), parsed, parts.append)
+    tags, columns = zip(*parts, strict=True)
     name, number, style, is_tag, is_spliced = map(np.concatenate, zip(*columns, strict=True))
-    return BedLines(tags_of(parts), Names(name, number, style), is_tag, is_spliced)
+    return BedLines(tags_of(tags), Names(name, number, style), is_tag, is_spliced)
 
 
 def _has_two_numbers(fields: Fields) -> np.ndarray:
@@ -150,5 +155,4 @@ def tag_columns(tags: Tags, after: str) -> list[Texts | Numbers]:
 
 def write_tag_bed(path: Path, tags: Tags) -> None:
     with path.open("wb") as file:
-        for lines in format_lines(tag_columns(tags, "\n"), len(tags)):
-            file.write(lines.values.data)
+        format_lines(tag_columns(tags, "\n"), len(tags), lambda lines: file.write(lines.values.data))

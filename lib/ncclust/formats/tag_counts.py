@@ -36,7 +36,7 @@ def write_tag_counts(path: Path, groups: BlockGroups, samples: Sequence[str], he
                 Texts(tags.text, tags.label_start, tags.label_end if has_sequences else tags.label_start),
                 *(Numbers(row, end, HEIGHT_DECIMALS, padded=False) for row, end in zip(by_sample, ends, strict=True)),
             ]
-            file.writelines(lines.values.data for lines in format_lines(columns, len(tags)))
+            format_lines(columns, len(tags), lambda lines: file.write(lines.values.data))
 
 
 def read_tag_counts(path: Path, groups: BlockGroups) -> tuple[list[str], csr_array]:

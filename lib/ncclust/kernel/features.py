@@ -48,7 +48,9 @@ class Ragged:
 
 
 def offsets_of(sizes: Sequence[int] | np.ndarray) -> np.ndarray:
-    return np.concatenate([[0], np.cumsum(sizes, dtype=np.int64)])
+    offsets = np.zeros(len(sizes) + 1, np.int64)
+    offsets[1:] = sizes
+    return np.cumsum(offsets, out=offsets)
 
 
 @dataclass(frozen=True)

@@ -10,12 +10,13 @@ from ncclust.formats.loci import Loci, write_sequences
 from ncclust.kernel.features import Features
 from ncclust.pipelines.clusters import ClusterSettings, find_clusters
 from ncclust.pipelines.discoveries import new_candidates
-from ncclust.pipelines.loci import Annotation, Called, Libraries, call_loci, label_loci, locus_sequences
+from ncclust.pipelines.loci import Annotation, Called, Libraries, call_loci, describe_loci, known_genes, locus_sequences
 from ncclust.pipelines.neighbours import Neighbours, find_neighbours
 from ncclust.profiles.blocks import BlockSettings
 from ncclust.profiles.models import Model
 from ncclust.profiles.prediction import PredictionSettings, predict
 from ncclust.support.ledger import Ledger
+from ncclust.support.parallel import thread_pair
 from ncclust.support.progress import say
 from ncclust.support.settings import DEFAULT_SEED, option
 
@@ -48,12 +49,14 @@ def blockclust(
     ledger: Ledger,
 ) -> BlockClustResult:
     called = call_loci(libraries, blocks, ledger)
-    kept, loci = label_loci(called.groups, annotation, libraries.genome, ledger)
+    kept, genes = known_genes(called.groups, annotation, ledger)
     called = called if len(kept) == len(called.groups) else called.take(kept)
-    say(f"found {len(loci):,} loci")
+    groups = called.groups
+    say(f"found {len(groups):,} loci")
 
-    evidence, sequences = [model.encode(called.groups)], None
-    loci = loci.with_columns(predict(model, evidence[0], settings.prediction).columns())
+    loci, profiles = thread_pair(lambda: describe_loci(groups, genes, libraries.genome), lambda: model.encode(groups))
+    loci = loci.with_columns(predict(model, profiles, settings.prediction).columns())
+    evidence, sequences = [profiles], None
     if libraries.genome:
         sequences = locus_sequences(loci, libraries.genome, 0)
         flanked = locus_sequences(loci, libraries.genome, settings.flank)

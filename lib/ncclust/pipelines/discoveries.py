@@ -47,7 +47,9 @@ def new_candidates(loci: Loci, graph: NeighbourGraph, clusters: Clusters) -> Loc
 
     labels = clusters.labels[ranked].tolist()
     cluster_classes = _commonest_classes(clusters, classes)
-    nearest = [_nearest_genes(graph, item, is_known, loci) for item in ranked]
+    known_slots = (graph.neighbours != ABSENT) & is_known[graph.neighbours]
+    has_known = known_slots.any(axis=1).tolist()
+    nearest = [_nearest_genes(graph, item, known_slots[item], loci) if has_known[item] else {} for item in ranked]
     shown = Loci(loci.ids, loci.places, {name: loci.columns[name] for name in SHOWN if name in loci.columns})
     return shown.take(ranked).with_columns(
         {
@@ -69,11 +71,11 @@ def _commonest_classes(clusters: Clusters, classes: list[str]) -> dict[int, str]
     return {number: known.most_common(1)[0][0] for number, known in counts.items() if known}
 
 
-def _nearest_genes(graph: NeighbourGraph, item: int, is_known: np.ndarray, loci: Loci) -> dict[str, float]:
+def _nearest_genes(graph: NeighbourGraph, item: int, known_slots: np.ndarray, loci: Loci) -> dict[str, float]:
     """`gene (class)` and its similarity, closest first."""
     neighbours = graph.neighbours[item]
     found: dict[str, float] = {}
-    for slot in np.flatnonzero((neighbours != ABSENT) & is_known[neighbours]):
+    for slot in np.flatnonzero(known_slots):
         gene, kind = (loci.columns[name][neighbours[slot]] for name in ("annotation", "class"))
         found.setdefault(f"{gene} ({kind})".strip(), round(float(graph.similarities[item, slot]), 3))
         if len(found) == NEAREST_GENES:

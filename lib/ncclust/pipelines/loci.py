@@ -107,14 +107,12 @@ def _spelled_alike(samples: list[Tags]) -> list[Tags]:
 
 
 def read_annotation(genes: Sequence[Path], rejected: Sequence[Path], settings: LabelSettings) -> Annotation:
-    """Apart from `label_loci`, so that a fault in these files shows before the reads are read."""
+    """Apart from `known_genes`, so that a fault in these files shows before the reads are read."""
     return Annotation({path: read_genes(path) for path in genes}, {p: read_regions(p) for p in rejected}, settings)
 
 
-def label_loci(
-    groups: BlockGroups, annotation: Annotation, genome: Path | None, ledger: Ledger
-) -> tuple[np.ndarray, Loci]:
-    """The groups that are not rejected, and their table, which lacks only the predictions."""
+def known_genes(groups: BlockGroups, annotation: Annotation, ledger: Ledger) -> tuple[np.ndarray, list[Gene | None]]:
+    """The groups that are not rejected, and the gene that each of them lies in."""
     genes = _genes(groups, annotation)
     is_rejected = np.zeros(len(groups), np.bool_)
     is_rejected[find_overlaps(groups, _on_our_contigs(groups, annotation.rejected)).locus] = True
@@ -125,8 +123,12 @@ def label_loci(
         ledger.drop("block groups", groups.ids[group], "overlaps the reject list")
 
     kept = np.flatnonzero(~is_rejected)
-    groups = groups.take(kept) if is_rejected.any() else groups
-    genes, copies = [genes[group] for group in kept], copy_groups(groups)
+    return kept, [genes[group] for group in kept]
+
+
+def describe_loci(groups: BlockGroups, genes: Sequence[Gene | None], genome: Path | None) -> Loci:
+    """The table of loci, which lacks only the predictions."""
+    copies = copy_groups(groups)
     first_copy, sizes = np.unique(copies, return_index=True, return_counts=True)[1:]
     columns = {
         "reads": [
@@ -135,15 +137,15 @@ def label_loci(
         "blocks": groups.block_counts().tolist(),
         "annotation": [gene.name if gene else "" for gene in genes],
         "class": [gene.kind if gene else "" for gene in genes],
-        "prediction": [""] * len(kept),
-        "probability": [None] * len(kept),
+        "prediction": [""] * len(groups),
+        "probability": [None] * len(groups),
         "gene_start": [gene.start if gene else None for gene in genes],
         "gene_end": [gene.end if gene else None for gene in genes],
         "copies": sizes[copies].tolist(),
         "copy_group": [groups.ids[first] for first in first_copy[copies]],
     }
     stretches = _checked_stretches(groups, genome) if genome else None
-    return kept, Loci(groups.ids, groups.places, columns).with_columns(dominant_reads(groups, stretches))
+    return Loci(groups.ids, groups.places, columns).with_columns(dominant_reads(groups, stretches))
 
 
 def _checked_stretches(groups: BlockGroups, genome: Path) -> list[Stretch | None]:

@@ -4,16 +4,18 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ncclust.kernel.features import offsets_of
+from ncclust.kernel.features import Ragged, offsets_of
 from ncclust.profiles.groups import BlockGroups, ranges
 from ncclust.profiles.numbering import run_starts
 from ncclust.profiles.peaks import assign_blocks
 from ncclust.profiles.tags import LAST_POSITION, LONGEST_TAG, Tags
 from ncclust.support.ledger import Ledger
+from ncclust.support.parallel import thread_map, whole_spans
 from ncclust.support.place import Place
 from ncclust.support.settings import option
 
 LONGEST_LOCUS = 100_000
+TAGS_A_BATCH = 50_000
 
 
 @dataclass(frozen=True)
@@ -38,6 +40,7 @@ class BlockSettings:
         minimum=4 * LONGEST_TAG,
         maximum=LONGEST_LOCUS,
     )
+    from_five_prime: bool = option(False, "find blocks 5' to 3' on both strands; blockbuster goes left to right")
 
 
 def find_blocks(tags: Tags, settings: BlockSettings, ledger: Ledger) -> tuple[BlockGroups, np.ndarray]:
@@ -46,27 +49,38 @@ def find_blocks(tags: Tags, settings: BlockSettings, ledger: Ledger) -> tuple[Bl
     rows = np.flatnonzero(tags.height >= settings.tag_filter)
     ledger.discard("tags", "fewer reads than --tag-filter", len(tags) - len(rows))
     rows, offsets = _expressed_groups(tags, rows, settings, ledger)
-    starts, ends, heights = tags.start[rows], tags.end[rows], tags.height[rows]
-    places = [
-        Place(tags.contigs[tags.contig[row]], int(tags.start[row]), end, "+-"[int(tags.minus[row])])
-        for row, end in zip(rows[offsets[:-1]], np.maximum.reduceat(ends, offsets[:-1]).tolist(), strict=True)
-    ]
-    block = assign_blocks(starts, ends, heights, offsets, settings.scale, settings.merge, settings.min_block_height)
-    group = np.repeat(np.arange(len(places)), np.diff(offsets))
-    # Within a block, blockbuster lists the last tag first.
-    kept = np.flatnonzero(block)[::-1]
-    kept = kept[np.argsort(group[kept] << 32 | block[kept], kind="stable")]
+    grouped, firsts = Ragged(offsets, rows), tags.take(rows[offsets[:-1]])
+    batches = whole_spans(offsets, TAGS_A_BATCH) or [(0, 0)]
+    parts = thread_map(lambda span: _in_blocks(tags, grouped.span(*span), settings), batches, "finding blocks")
+    kept, block, sizes, ends = map(np.concatenate, zip(*parts, strict=True))
     ledger.discard("tags", "in no block as high as --min-block-height", len(rows) - len(kept))
     ledger.used["tags"] += len(kept)
 
-    sizes = np.bincount(group[kept], minlength=len(places))
+    extents = zip(*(column.tolist() for column in (firsts.contig, firsts.start, ends, firsts.minus)), strict=True)
+    places = [Place(tags.contigs[contig], start, end, "+-"[minus]) for contig, start, end, minus in extents]
     ledger.read["block groups"] += len(places)
     ledger.used["block groups"] += int((sizes > 0).sum())
     for empty in np.flatnonzero(sizes == 0):
         ledger.drop("block groups", "{}:{}-{}({})".format(*places[empty]), "no block as high as --min-block-height")
     places = [place for place, size in zip(places, sizes, strict=True) if size]
     ids = [f"locus_{number}" for number in range(1, len(places) + 1)]
-    return BlockGroups(ids, places, offsets_of(sizes[sizes > 0]), tags.take(rows[kept]), block[kept]), rows[kept]
+    return BlockGroups(ids, places, offsets_of(sizes[sizes > 0]), tags.take(kept), block), kept
+
+
+def _in_blocks(tags: Tags, grouped: Ragged, settings: BlockSettings) -> tuple[np.ndarray, ...]:
+    """The rows that lie in a block, in order, and their blocks; for each group, how many those are, and its end."""
+    rows, group = grouped.values, np.repeat(np.arange(len(grouped)), grouped.sizes)
+    starts, ends, order = tags.start[rows], tags.end[rows], np.arange(len(rows))
+    group_ends = np.maximum.reduceat(ends, grouped.offsets[:-1])
+    if settings.from_five_prime:
+        starts, ends = np.where(tags.minus[rows], [-ends, -starts], [starts, ends])
+        order = np.lexsort((ends, starts, group))
+    rows, limits = rows[order], (settings.scale, settings.merge, settings.min_block_height)
+    block = assign_blocks(starts[order], ends[order], tags.height[rows], grouped.offsets, *limits)
+    # Within a block, blockbuster lists the last tag first.
+    kept = np.flatnonzero(block)[::-1]
+    kept = kept[np.argsort(group[kept] << 32 | block[kept], kind="stable")]
+    return rows[kept], block[kept], np.bincount(group[kept], minlength=len(grouped)), group_ends
 
 
 def _expressed_groups(

@@ -18,7 +18,9 @@ def copy_groups(groups: BlockGroups) -> np.ndarray:
     """
     tags, heights = groups.tags, groups.heights()
     is_telling = (tags.mappings > 1) | (tags.has_sequences() & (tags.label_end - tags.label_start > 1))
-    locus, tags = groups.group_of_tags()[is_telling], tags.take(is_telling)
+    locus = groups.group_of_tags()
+    if not is_telling.all():
+        locus, tags = locus[is_telling], tags.take(is_telling)
     tag, firsts = Numbering().add(tags.identities() ^ scrambled(tags.mappings))
     share, by_height = tags.height / np.maximum(heights[locus], 1e-9), np.argsort(heights, kind="stable")
     highest = np.zeros(len(firsts), np.int64)
@@ -29,8 +31,8 @@ def copy_groups(groups: BlockGroups) -> np.ndarray:
 
     first, stop = np.searchsorted(locus, one), np.searchsorted(locus, one, side="right")
     rows, pair = ranges(first, stop), np.repeat(np.arange(len(one)), stop - first)
-    held = Numbering()
-    held.add(scrambled(locus << 32 | tag))
+    held, theirs = Numbering(), np.isin(locus, other, kind="table")
+    held.add(scrambled(locus[theirs] << 32 | tag[theirs]))
     is_shared = held.find(scrambled(other[pair].astype(np.int64) << 32 | tag[rows])) >= 0
     are_copies = np.bincount(pair, share[rows] * is_shared, len(one)) >= SHARED
     links = coo_array((np.ones(are_copies.sum()), (one[are_copies], other[are_copies])), shape=pairs.shape)

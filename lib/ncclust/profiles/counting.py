@@ -10,6 +10,7 @@ import numpy as np
 from ncclust.profiles.collapsed import AUTO, NAME, ONE, SCORE, Names, counted_records, require_uncollapsed
 from ncclust.profiles.tags import Tags, shared_heights
 from ncclust.support.compiled import compiled
+from ncclust.support.parallel import ROWS_A_TASK, thread_map, thread_pair, whole_spans
 from ncclust.support.settings import option
 
 
@@ -49,7 +50,8 @@ def count_reads(sites: Tags, sequence: np.ndarray, records: Records, choice: str
     mappings = places.copy()
     np.maximum.at(mappings, sequence, sites.mappings)
     height = shared_heights(reads, mappings)
-    return replace(sites, height=height[sequence], reads=reads[sequence], mappings=mappings[sequence]), int(reads.sum())
+    by_site = thread_map(lambda column: column[sequence], (height, reads, mappings))
+    return replace(sites, height=by_site[0], reads=by_site[1], mappings=by_site[2]), int(reads.sum())
 
 
 class _ReadCounter:
@@ -58,16 +60,20 @@ class _ReadCounter:
     def __init__(self, sequence: np.ndarray, places: np.ndarray, records: Records) -> None:
         self.sequence, self.places, self.records = sequence, places, records
         self.is_shared = places > 1
-        self.is_shared[sequence[records.site[records.secondary]]] = True
-        self.sizes = _totals(records.site, None, len(sequence))
-        self.shared_sites = np.flatnonzero(self.is_shared[sequence])
-        self.shared_sites = self.shared_sites[np.argsort(sequence[self.shared_sites], kind="stable")]
+        self.sizes, self.shared_sites = thread_pair(
+            lambda: _totals(records.site, None, len(sequence)), self._find_shared
+        )
         ends = np.cumsum(self.sizes[self.shared_sites])
         cursors = np.full(len(sequence), -1)
         cursors[self.shared_sites] = ends - self.sizes[self.shared_sites]
         self.order = np.empty(ends[-1] if len(ends) else 0, np.int32)
         _order_by_site(records.site, cursors, self.order)
         self.bounds = np.append(0, ends[np.cumsum(places[self.is_shared]) - 1])
+
+    def _find_shared(self) -> np.ndarray:
+        self.is_shared[self.sequence[self.records.site[self.records.secondary]]] = True
+        sites = np.flatnonzero(self.is_shared[self.sequence])
+        return sites[np.argsort(self.sequence[sites], kind="stable")]
 
     def count(self, weights: np.ndarray | None) -> np.ndarray:
         """The reads of each sequence, if each name stands for its weight, or for one."""
@@ -78,9 +84,14 @@ class _ReadCounter:
             by_site, weights = _totals(records.site, weights, len(self.sequence)), weights[self.order]
         reads = _totals(self.sequence, by_site, len(self.places))
         by_name = np.zeros(len(self.bounds) - 1, np.int64)
-        seen = np.empty((2 ** (2 * int(np.diff(self.bounds).max(initial=1))).bit_length(), 3), np.int32)
         columns = records.name, records.site, records.secondary, weights
-        copies = _count_names(self.order, self.bounds, *columns, seen, by_name)
+
+        def count_names(span: tuple[int, int]) -> int:
+            bounds = self.bounds[span[0] : span[1] + 1]
+            seen = np.empty((2 ** (2 * int(np.diff(bounds).max())).bit_length(), 3), np.int32)
+            return _count_names(self.order, bounds, *columns, seen, by_name[slice(*span)])
+
+        copies = sum(thread_map(count_names, whole_spans(self.bounds, ROWS_A_TASK)))
         all_records, reads[self.is_shared] = reads.copy(), by_name
         if copies > len(self.order) / 10:
             # Names that recur at one place tell no reads apart. The same count at every place is then the same reads.
@@ -93,10 +104,14 @@ class _ReadCounter:
 def _totals(bins: np.ndarray, weights: np.ndarray | None, size: int) -> np.ndarray:
     """bincount for whole numbers, without its eight-byte copies of the inputs."""
     totals = np.zeros(size, np.int64)
-    for start in range(0, len(bins), 2**20):
-        batch = slice(start, start + 2**20)
-        np.add.at(totals, bins[batch], 1 if weights is None else weights[batch].astype(np.int64))
+    _add_up(bins, weights, totals)
     return totals
+
+
+@compiled
+def _add_up(bins: np.ndarray, weights: np.ndarray | None, totals: np.ndarray) -> None:
+    for row in range(len(bins)):
+        totals[bins[row]] += 1 if weights is None else weights[row]
 
 
 @compiled

@@ -56,9 +56,12 @@ def find_overlaps(groups: BlockGroups, genes: Sequence[Gene]) -> Overlaps:
     start, end = np.maximum(locus_start[locus], gene_start[gene]), np.minimum(locus_end[locus], gene_end[gene])
     locus, gene, start, end = (column[end > start] for column in (locus, gene, start, end))
 
-    centres = groups.group_of_tags() * CONTIG_STRIDE + (groups.tags.start + groups.tags.end) // 2
+    tags, touched = groups.tags, np.unique(locus)
+    rows = groups.rows(touched)
+    centres = np.repeat(touched, np.diff(groups.offsets)[touched]) * CONTIG_STRIDE
+    centres += (tags.start[rows] + tags.end[rows]) // 2
     by_centre = np.argsort(centres, kind="stable")
-    total = np.append(0, np.cumsum(groups.tags.height[by_centre]))
+    total = np.append(0, np.cumsum(tags.height[rows[by_centre]]))
     before, through = total[
         np.searchsorted(centres[by_centre], locus * CONTIG_STRIDE + np.array([start, end]) % CONTIG_STRIDE)
     ]

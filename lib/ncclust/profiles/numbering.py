@@ -8,6 +8,7 @@ from numba import types
 from numba.extending import intrinsic
 
 from ncclust.support.compiled import compiled
+from ncclust.support.parallel import ROWS_A_TASK, spans, thread_map
 
 VACANT = -1
 
@@ -51,7 +52,10 @@ def _hash_spans(data: np.ndarray, starts: np.ndarray, ends: np.ndarray, hashes: 
 
 def hash_spans(data: np.ndarray, starts: np.ndarray, ends: np.ndarray) -> np.ndarray:
     hashes = np.empty(len(starts), np.uint64)
-    _hash_spans(data, np.ascontiguousarray(starts), np.ascontiguousarray(ends), hashes)
+    columns = np.ascontiguousarray(starts), np.ascontiguousarray(ends), hashes
+    thread_map(
+        lambda span: _hash_spans(data, *(part[slice(*span)] for part in columns)), spans(len(hashes), ROWS_A_TASK)
+    )
     return hashes
 
 

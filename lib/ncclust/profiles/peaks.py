@@ -6,15 +6,12 @@ renew only the stretch of the curve that the last block touched, which makes a l
 
 import functools
 import math
-from itertools import pairwise
 
 import numpy as np
 
 from ncclust.profiles.tags import LONGEST_TAG
 from ncclust.support.compiled import compiled
-from ncclust.support.parallel import thread_map
 
-TAGS_PER_BATCH = 50_000
 BLOCKBUSTERS_PI = 3.14159265
 FREE = 0
 
@@ -36,16 +33,11 @@ def assign_blocks(
     centres, halves = (starts + ends) // 2, np.maximum((ends - starts) // 2, 1)
     lengths, longest = np.maximum.reduceat(ends, offsets[:-1]), np.maximum.reduceat(halves, offsets[:-1])
     bells = _bells(scale)
-
-    def assign(batch: tuple[int, int]) -> None:
-        for group in range(*batch):
-            part, curve = slice(offsets[group], offsets[group + 1]), np.empty(lengths[group])
-            below = np.searchsorted(starts[part], np.arange(lengths[group] + 1))
-            tags = centres[part], halves[part], heights[part]
-            _assign(*tags, below, longest[group], bells, float(scale), merge, float(min_height), curve, block[part])
-
-    cuts = np.searchsorted(offsets, np.arange(0, len(starts), TAGS_PER_BATCH))
-    thread_map(assign, list(pairwise(np.union1d(cuts, [len(lengths)]).tolist())), "finding blocks")
+    for group, length in enumerate(lengths.tolist()):
+        part, curve = slice(offsets[group], offsets[group + 1]), np.empty(length)
+        below = np.searchsorted(starts[part], np.arange(length + 1))
+        tags = centres[part], halves[part], heights[part]
+        _assign(*tags, below, longest[group], bells, float(scale), merge, float(min_height), curve, block[part])
     return np.maximum(block, 0)
 
 

@@ -10,6 +10,7 @@ from ncclust.kernel.features import offsets_of
 from ncclust.profiles.numbering import run_starts
 from ncclust.profiles.tags import COLUMNS, HEIGHT_DECIMALS, Tags
 from ncclust.support.compiled import compiled
+from ncclust.support.parallel import ROWS_A_TASK, thread_map, whole_spans
 
 
 def joined(parts: Sequence[Tags]) -> Tags:
@@ -56,9 +57,19 @@ def pooled(samples: Sequence[Tags]) -> tuple[Tags, csr_array]:
 
 def _matched_by_label(tags: Tags) -> tuple[np.ndarray, np.ndarray]:
     """The rows in order of place and label, and for each whether it differs from the one before."""
-    place = tags.place_keys()
-    order, is_first = np.argsort(place), np.ones(len(tags), np.bool_)
-    _sort_ties(order, place[order], tags.text, tags.label_start, tags.label_end, is_first)
+    place, track, is_first = tags.place_keys(), tags.track(), np.ones(len(tags), np.bool_)
+    # Tracks are few, so a radix sort parts them quickly, and each is then sorted on its own.
+    order = np.argsort(track.astype(np.min_scalar_type(2 * len(tags.contigs))), kind="stable")
+    bounds = offsets_of(np.bincount(track))
+
+    def sort(tracks: tuple[int, int]) -> None:
+        part = slice(*bounds[list(tracks)])
+        rows, places = order[part], place[order[part]]
+        by_place = np.argsort(places)
+        rows[:] = rows[by_place]
+        _sort_ties(rows, places[by_place], tags.text, tags.label_start, tags.label_end, is_first[part])
+
+    thread_map(sort, whole_spans(bounds, ROWS_A_TASK))
     return order, is_first
 
 

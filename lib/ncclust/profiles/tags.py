@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from ncclust.profiles.numbering import hash_spans
+from ncclust.support.parallel import ROWS_A_TASK, thread_map
 
 LONGEST_TAG = 500
 LAST_POSITION = 2**32 - 1
@@ -44,7 +45,12 @@ class Tags:
         return len(self.start)
 
     def take(self, rows: np.ndarray | slice) -> "Tags":
-        return replace(self, **{name: getattr(self, name)[rows] for name in COLUMNS})
+        def column(name: str) -> np.ndarray:
+            return getattr(self, name)[rows]
+
+        is_large = isinstance(rows, np.ndarray) and len(rows) > ROWS_A_TASK
+        columns = thread_map(column, COLUMNS) if is_large else map(column, COLUMNS)
+        return Tags(self.contigs, self.text, *columns)
 
     def label(self, row: int) -> str:
         return self.text[self.label_start[row] : self.label_end[row]].tobytes().decode(errors="replace")

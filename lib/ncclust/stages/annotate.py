@@ -7,7 +7,7 @@ from pathlib import Path
 from ncclust.formats.block_groups import read_block_groups, write_block_groups
 from ncclust.formats.loci import write_loci
 from ncclust.formats.outputs import Outputs
-from ncclust.pipelines.loci import label_loci
+from ncclust.pipelines.loci import describe_loci, known_genes
 from ncclust.stages.options import add_dropped, report_dropped
 from ncclust.stages.read_options import add_annotation, add_genome, given_annotation
 from ncclust.support.ledger import Ledger
@@ -25,9 +25,11 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 def run(arguments: Namespace, outputs: Outputs) -> None:
     groups, ledger = read_block_groups(arguments.groups), Ledger()
-    kept, loci = label_loci(groups, given_annotation(arguments), arguments.genome, ledger)
+    kept, genes = known_genes(groups, given_annotation(arguments), ledger)
+    groups = groups if len(kept) == len(groups) else groups.take(kept)
+    loci = describe_loci(groups, genes, arguments.genome)
     write_loci(outputs.file(arguments.out), loci)
     if arguments.groups_out:
-        write_block_groups(outputs.file(arguments.groups_out), groups.take(kept))
+        write_block_groups(outputs.file(arguments.groups_out), groups)
     report_dropped(arguments, outputs, ledger)
     say(f"{sum(map(bool, loci.columns['class'])):,} of {len(loci):,} loci lie in known genes")

@@ -41,14 +41,14 @@ def run(arguments: Namespace, outputs: Outputs) -> None:
     result = blockclust(libraries, annotation, model, blocks, settings, ledger)
 
     called, loci, clusters, counts = result.called, result.loci, result.clusters, result.called.counts()
-    write_loci(results.file("loci.tsv"), loci)
-    write_loci(results.file("candidates.tsv"), result.candidates)
-    write_counts(results.file("counts.tsv"), loci.ids, called.samples, counts)
-    write_block_groups(results.file("blocks.txt"), called.groups)
+    results.add("blocks.txt", write_block_groups, called.groups)
+    results.add("loci.tsv", write_loci, loci)
+    results.add("candidates.tsv", write_loci, result.candidates)
+    results.add("counts.tsv", write_counts, loci.ids, called.samples, counts)
     if result.sequences is not None:
-        write_sequences(results.file("sequences.fa"), loci, result.sequences)
+        results.add("sequences.fa", write_sequences, loci, result.sequences)
     if len(called.samples) > 1:
-        write_tag_counts(results.file("tag_counts.tsv"), called.groups, called.samples, called.heights)
+        results.add("tag_counts.tsv", write_tag_counts, called.groups, called.samples, called.heights)
     findings = Findings(
         clusters, result.neighbours.graph, ledger, called.groups, loci, result.candidates, None, called.samples, counts
     )

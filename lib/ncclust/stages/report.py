@@ -18,7 +18,7 @@ from ncclust.kernel.features import PROFILES
 from ncclust.kernel.graph import NeighbourGraph
 from ncclust.report.findings import Findings
 from ncclust.stages.matching import read_clusters_for, rows_of
-from ncclust.stages.reporting import ReportFiles, add_report_options, write_report
+from ncclust.stages.reporting import ReportFiles, add_report_options, report_writer
 from ncclust.support.errors import InputError, UsageError
 from ncclust.support.ledger import Ledger
 
@@ -77,7 +77,7 @@ def run(arguments: Namespace, outputs: Outputs) -> None:
     )
     _check_alignments(findings, arguments.clusters)
     files = ReportFiles(arguments.out, arguments.representatives, arguments.tree, arguments.multiqc)
-    write_report(findings, files, arguments, outputs)
+    report_writer(findings, files, arguments, outputs)()
 
 
 def _check_alignments(findings: Findings, path: Path) -> None:

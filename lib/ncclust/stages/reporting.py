@@ -1,6 +1,7 @@
 """The report's options and files, which `report` and the whole-pipeline commands share."""
 
 from argparse import ArgumentParser, Namespace
+from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -37,31 +38,41 @@ def add_report_options(parser: ArgumentParser) -> None:
     )
 
 
-def write_report_files(findings: Findings, arguments: Namespace, outputs: Outputs) -> None:
-    """Into the folder of a whole-pipeline command."""
+def report_in_folder(findings: Findings, arguments: Namespace, outputs: Outputs) -> Callable[[], None]:
+    """`report_writer` for the folder of a whole-pipeline command."""
     folder = arguments.out
     multiqc = folder / "samples_mqc.tsv" if findings.has_profiles else None
     files = ReportFiles(folder / "report.html", folder / "representatives.tsv", folder / "tree.nwk", multiqc)
-    write_report(findings, files, arguments, outputs)
+    return report_writer(findings, files, arguments, outputs)
 
 
-def write_report(findings: Findings, files: ReportFiles, arguments: Namespace, outputs: Outputs) -> None:
-    from ncclust.report.story import tell  # loads matplotlib
-
-    report = tell(findings, arguments.drawn_clusters)
-    outputs.file(files.page).write_text(html_page(report), encoding="utf-8")
-    if arguments.markdown:
-        page, figures = galaxy_markdown(report)
-        outputs.file(arguments.markdown).write_text(page, encoding="utf-8")
+def report_writer(findings: Findings, files: ReportFiles, arguments: Namespace, outputs: Outputs) -> Callable[[], None]:
+    """Claims the files now, so that another process may write them."""
+    page = outputs.file(files.page)
+    markdown, representatives, tree, multiqc = (
+        path and outputs.file(path) for path in (arguments.markdown, files.representatives, files.tree, files.multiqc)
+    )
+    if markdown:
         home = arguments.markdown_files or arguments.markdown.with_name(f"{arguments.markdown.stem}_files")
-        folder = outputs.folder(home, FIGURE_FILE.format("*"))
-        for name, png in figures.items():
-            (folder / name).write_bytes(png)
-    if files.representatives:
-        write_representatives(outputs.file(files.representatives), findings.ids, findings.members)
-    if files.tree:
-        write_newick(outputs.file(files.tree), findings.tree)
-    if files.multiqc:
-        metrics = sample_metrics(findings)
-        rows = zip(findings.samples, *(values.tolist() for values in metrics.values()), strict=True)
-        write_table(outputs.file(files.multiqc), ("Sample", *metrics), rows)
+        figure_folder = outputs.folder(home, FIGURE_FILE.format("*"))
+
+    def write() -> None:
+        from ncclust.report.story import tell  # loads matplotlib
+
+        report = tell(findings, arguments.drawn_clusters)
+        page.write_text(html_page(report), encoding="utf-8")
+        if markdown:
+            text, figures = galaxy_markdown(report)
+            markdown.write_text(text, encoding="utf-8")
+            for name, png in figures.items():
+                (figure_folder / name).write_bytes(png)
+        if representatives:
+            write_representatives(representatives, findings.ids, findings.members)
+        if tree:
+            write_newick(tree, findings.tree)
+        if multiqc:
+            metrics = sample_metrics(findings)
+            rows = zip(findings.samples, *(values.tolist() for values in metrics.values()), strict=True)
+            write_table(multiqc, ("Sample", *metrics), rows)
+
+    return write

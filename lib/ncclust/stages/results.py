@@ -1,8 +1,9 @@
 """The folder of results that both whole-pipeline commands write."""
 
+import operator
 from argparse import Namespace
-from collections.abc import Mapping
-from pathlib import Path
+from collections.abc import Callable, Mapping
+from functools import partial
 from typing import Any
 
 from ncclust.formats.clusters import write_cluster_bed, write_clusters
@@ -12,7 +13,8 @@ from ncclust.formats.runs import RUN_FILE, files_of_run, write_dropped, write_ru
 from ncclust.kernel.graph import NeighbourGraph
 from ncclust.report.findings import Findings
 from ncclust.stages.options import report_dropped
-from ncclust.stages.reporting import write_report_files
+from ncclust.stages.reporting import report_in_folder
+from ncclust.support.parallel import process_map
 
 
 class Results:
@@ -20,27 +22,29 @@ class Results:
 
     def __init__(self, arguments: Namespace, outputs: Outputs) -> None:
         self._arguments, self._outputs = arguments, outputs
-        self._clusters = self.file("clusters.tsv")
+        self._clusters = outputs.file(arguments.out / "clusters.tsv")
+        self._writers: list[Callable[[], None]] = []
         outputs.remove(files_of_run(arguments.out))
 
-    def file(self, name: str) -> Path:
-        return self._outputs.file(self._arguments.out / name)
-
-    def folder(self, name: str) -> Path:
-        return self._outputs.folder(self._arguments.out / name)
+    def add(self, name: str, write: Callable[..., None], *content: Any) -> None:
+        """`finish` will call write(path, *content), side by side with the others. A folder's name ends in a slash."""
+        claim = self._outputs.folder if name.endswith("/") else self._outputs.file
+        self._writers.append(partial(write, claim(self._arguments.out / name), *content))
 
     def finish(self, command: str, settings: Mapping[str, Any], findings: Findings, listing: NeighbourGraph) -> None:
-        """Write what the pipelines have in common, the record of the run last."""
-        write_clusters(self._clusters, findings.clusters)
-        write_cluster_bed(self.file("clusters.bed"), findings.clusters, findings.graph.places)
-        write_neighbour_table(self.file("neighbours.tsv"), listing)
-        write_dropped(self.file("dropped.tsv"), findings.ledger.dropped)
-        write_report_files(findings, self._arguments, self._outputs)
+        """Write the files, with those that the pipelines have in common, and the record of the run last."""
+        self._writers.append(partial(write_clusters, self._clusters, findings.clusters))
+        self.add("clusters.bed", write_cluster_bed, findings.clusters, findings.graph.places)
+        self.add("dropped.tsv", write_dropped, findings.ledger.dropped)
+        report = report_in_folder(findings, self._arguments, self._outputs)
+        self.add("neighbours.tsv", write_neighbour_table, listing)
+        # The slowest first, so that the workers end together.
+        process_map(operator.call, [report, self._writers.pop(), *self._writers], "writing results")
         out = self._arguments.out
         files = [
             path.relative_to(out.resolve()) for path in self._outputs.files() if path.is_relative_to(out.resolve())
         ]
-        write_run(self.file(RUN_FILE), command, settings, findings.ledger, files)
+        write_run(self._outputs.file(out / RUN_FILE), command, settings, findings.ledger, files)
         report_dropped(self._arguments, self._outputs, findings.ledger)
         found = f"{len(findings.clusters.members()):,} clusters among {len(findings.ids):,} {findings.nouns[1]}"
         self._outputs.farewell = f"{found}; see {out / 'report.html'}"

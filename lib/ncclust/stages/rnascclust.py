@@ -44,14 +44,14 @@ def run(arguments: Namespace, outputs: Outputs) -> None:
     result = rnascclust(read_alignment_inputs(arguments, ledger), arguments.references, arguments.neighbours, settings)
 
     (graph, listing), clusters, aligned = result.neighbours, result.refined.clusters, result.refined.aligned
-    write_dot_brackets(results.file("structures.dbn"), result.folded)
-    write_folded(results.file("folded.sto"), result.folded)
-    aligned_clusters.write_cluster_summary(results.file("cluster_summary.tsv"), aligned)
-    aligned_clusters.write_cluster_alignments(results.folder("alignments"), aligned)
+    results.add("structures.dbn", write_dot_brackets, result.folded)
+    results.add("folded.sto", write_folded, result.folded)
+    results.add("cluster_summary.tsv", aligned_clusters.write_cluster_summary, aligned)
+    results.add("alignments/", aligned_clusters.write_cluster_alignments, aligned)
     if settings.refinement.builds_models(arguments.method):
-        aligned_clusters.write_cluster_models(results.folder("models"), aligned)
+        results.add("models/", aligned_clusters.write_cluster_models, aligned)
     if result.families is not None:
-        write_families(results.file("families.tsv"), result.families)
+        results.add("families.tsv", write_families, result.families)
     findings = Findings(clusters, graph, ledger, folded=result.folded, aligned=aligned, families=result.families or [])
     reading = asdict(read_settings(arguments, InputSettings))
     results.finish("rnascclust", {"method": arguments.method, "input": reading, **asdict(settings)}, findings, listing)

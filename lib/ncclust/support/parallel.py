@@ -1,10 +1,21 @@
-"""The thread budget of a run, and ordered maps that spend it. No result may depend on the budget."""
+"""The cores of a run, and ordered maps that spend them. No result may depend on their number.
 
+A thread holds one of the cores while it works and lends it out while it waits, so maps nest within one budget.
+"""
+
+import gc
 import multiprocessing
+import operator
 import os
-from collections.abc import Callable, Sequence
-from concurrent.futures import BrokenExecutor, Executor, ProcessPoolExecutor, ThreadPoolExecutor
-from typing import TypeVar
+import threading
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from concurrent.futures import BrokenExecutor, Executor, Future, ProcessPoolExecutor, ThreadPoolExecutor
+from contextlib import contextmanager
+from functools import partial
+from itertools import islice, pairwise
+from typing import Any, TypeVar
+
+import numpy as np
 
 from ncclust.support.errors import NcclustError
 from ncclust.support.progress import with_progress
@@ -12,7 +23,13 @@ from ncclust.support.progress import with_progress
 T = TypeVar("T")
 R = TypeVar("R")
 
+ROWS_A_TASK = 2**18  # for work of nanoseconds a row
+MOST_STREAMING = 4  # threads; a stream's serial ends could not feed more
+
 _budget = 1
+_free_cores = threading.Semaphore(0)
+_interrupted = threading.Event()
+_inherited_work: Callable[[int], Any]
 
 
 def available_cores() -> int:
@@ -20,12 +37,9 @@ def available_cores() -> int:
 
 
 def set_threads(count: int) -> None:
-    global _budget
-    _budget = count
-
-
-def thread_count() -> int:
-    return _budget
+    global _budget, _free_cores
+    _budget, _free_cores = count, threading.Semaphore(count - 1)
+    _interrupted.clear()
 
 
 def spans(total: int, size: int) -> list[tuple[int, int]]:
@@ -33,25 +47,116 @@ def spans(total: int, size: int) -> list[tuple[int, int]]:
     return [(start, min(start + size, total)) for start in range(0, total, size)]
 
 
-def thread_map(function: Callable[[T], R], items: Sequence[T], doing: str) -> list[R]:
-    """For work that releases the GIL: compiled kernels, BLAS, zlib and outside programs."""
-    return _map(lambda: ThreadPoolExecutor(_budget), function, items, doing)
+def whole_spans(offsets: np.ndarray, size: int) -> list[tuple[int, int]]:
+    """Half-open ranges of the segments that `offsets` bound, each with about `size` rows."""
+    cuts = np.searchsorted(offsets, np.arange(0, offsets[-1], size))
+    return list(pairwise(np.union1d(cuts, [len(offsets) - 1]).tolist()))
+
+
+def thread_map(function: Callable[[T], R], items: Sequence[T], doing: str = "") -> list[R]:
+    """For work that releases the GIL: compiled kernels, large numpy calls, zlib and outside programs."""
+    if _budget == 1 or len(items) < 2:
+        return list(with_progress(map(function, items), doing, len(items)))
+    with _lending():
+        return _gathered(ThreadPoolExecutor(_budget), partial(_on_a_core, function), items, doing)
+
+
+def thread_pair(first: Callable[[], T], second: Callable[[], R]) -> tuple[T, R]:
+    """Two different pieces of work. If both fail, the first one's error is raised."""
+    results: list[Any] = thread_map(operator.call, (first, second))
+    return results[0], results[1]
+
+
+def thread_stream(items: Iterable[T], function: Callable[[T], R], use: Callable[[R], object]) -> None:
+    """use(function(item)) for each. Items are made, and results used, one at a time and in order.
+
+    Each thread sees its item through all three steps, so the data stays in one core's cache.
+    """
+    source, making, latest = iter(items), threading.Lock(), Future[bool]()
+    latest.set_result(True)
+
+    def take_one() -> bool:
+        """Each turn ends by saying whether to go on. An error is passed from turn to turn, so the earliest wins."""
+        nonlocal latest
+        turn = Future[bool]()
+        try:
+            with making:
+                before, latest = latest, turn
+                taken = list(islice(source, 1))
+            results = list(map(function, taken))
+            if goes_on := before.result() and bool(results):
+                use(*results)
+            turn.set_result(goes_on)
+        except Exception as error:
+            turn.set_exception(before.exception() or error)
+        return turn.result()
+
+    def work(_: int) -> None:
+        while take_one():
+            _heed_interrupt()
+
+    thread_map(work, range(min(_budget, MOST_STREAMING)))
 
 
 def process_map(function: Callable[[T], R], items: Sequence[T], doing: str) -> list[R]:
-    """For work that holds the GIL, as ViennaRNA does. The function and its items must pickle."""
-    return _map(lambda: ProcessPoolExecutor(_budget, multiprocessing.get_context("fork")), function, items, doing)
-
-
-def _map(start_pool: Callable[[], Executor], function: Callable[[T], R], items: Sequence[T], doing: str) -> list[R]:
+    """For work that holds the GIL. Workers are forked, so only results must pickle, and no other thread may be busy."""
     if _budget == 1 or len(items) < 2:
-        return list(with_progress(map(function, items), doing, len(items)))
-    pool = start_pool()
+        return thread_map(function, items, doing)
+    workers, fork = min(_budget, len(items)), multiprocessing.get_context("fork")
+    pool = ProcessPoolExecutor(workers, fork, _become_worker, (lambda index: function(items[index]),))
     try:
-        return list(with_progress(pool.map(function, items), doing, len(items)))
+        return _gathered(pool, _do_inherited_work, range(len(items)), doing)
     except BrokenExecutor as error:
         raise NcclustError(
             f"a worker was killed while {doing}; allow the job more memory, or use fewer --threads"
         ) from error
+
+
+def _gathered(pool: Executor, function: Callable[[T], R], items: Sequence[T], doing: str) -> list[R]:
+    try:
+        return list(with_progress(pool.map(function, items), doing, len(items)))
+    except KeyboardInterrupt:
+        _interrupted.set()
+        raise
     finally:
         pool.shutdown(cancel_futures=True)
+
+
+def _on_a_core(function: Callable[[T], R], item: T) -> R:
+    with _free_cores:
+        _heed_interrupt()
+        return function(item)
+
+
+def _heed_interrupt() -> None:
+    """Only the main thread gets signals, and it must wait for the others."""
+    if _interrupted.is_set():
+        raise KeyboardInterrupt
+
+
+@contextmanager
+def _lending() -> Iterator[None]:
+    _free_cores.release()
+    try:
+        yield
+    finally:
+        _free_cores.acquire()
+
+
+def _become_worker(work: Callable[[int], Any]) -> None:
+    global _inherited_work
+    _inherited_work = work
+    set_threads(1)
+    gc.freeze()  # a collection would touch, and so copy, all of the parent's objects
+    threading.Thread(target=_end_with_parent, daemon=True).start()
+
+
+def _do_inherited_work(index: int) -> Any:
+    return _inherited_work(index)
+
+
+def _end_with_parent() -> None:
+    """A killed run would otherwise leave its workers waiting for ever."""
+    if parent := multiprocessing.parent_process():
+        parent.join()
+        os._exit(1)

@@ -17,10 +17,10 @@ def say(message: str) -> None:
 
 
 def with_progress(items: Iterable[T], doing: str, total: int) -> Iterator[T]:
-    """Pass items through; only long work says how far it is."""
+    """Pass items through; only long work that has a name says how far it is."""
     last = time.monotonic()
     for done, item in enumerate(items, 1):
         yield item
-        if time.monotonic() - last > SECONDS_BETWEEN_UPDATES and done < total:
+        if time.monotonic() - last > SECONDS_BETWEEN_UPDATES and done < total and doing:
             say(f"{doing}: {done / total:.0%}")
             last = time.monotonic()
