@@ -38,6 +38,12 @@ def measure(argv: Sequence[object]) -> Cost:
     return Cost(usage.ru_utime + usage.ru_stime, time.perf_counter() - started, usage.ru_maxrss / 2**20)
 
 
+def one_by_one(commands: Iterable[Sequence[object]]) -> Cost:
+    """Stages on one thread each, so their start-ups and the files between them count too."""
+    costs = [measure([*NCCLUST, *command, "--threads", 1]) for command in commands]
+    return Cost(sum(cost.cpu for cost in costs), sum(cost.wall for cost in costs), max(cost.peak_gb for cost in costs))
+
+
 def score(data: Path, kind: str, out: Path, truth: Path) -> dict[str, float]:
     """What the scorer that lies beside the data folder prints."""
     return json.loads(subprocess.check_output([sys.executable, data.resolve().parent / "score.py", kind, out, truth]))

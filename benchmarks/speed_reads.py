@@ -5,7 +5,7 @@ from pathlib import Path
 
 import numpy as np
 
-from benchmarks.measure import NCCLUST, Cost, Row, measure
+from benchmarks.measure import NCCLUST, Cost, Row, measure, one_by_one
 from simulator.genes import make_genome
 from simulator.libraries import Library
 from simulator.library_files import write_bam
@@ -23,17 +23,40 @@ def simulated_bam(scratch: Path, loci: int) -> Path:
     return path
 
 
+def stages(reads: Path, scratch: Path) -> Cost:
+    """As the Galaxy workflow runs them."""
+    names = "tags", "groups", "counts", "loci", "features", "graph", "clusters", "classes", "candidates", "report"
+    tags, groups, counts, loci, features, graph, clusters, classes, candidates, report = (scratch / n for n in names)
+    ranking: list[object] = ["--candidates", candidates, "--graph", graph, "--clusters", clusters]
+    tables: list[object] = ["--loci", classes, "--counts", counts, "--candidates", candidates]
+    commands: list[list[object]] = [
+        ["tags", reads, "--out", tags],
+        ["blocks", tags, "--out", groups, "--counts", counts],
+        ["annotate", groups, "--out", loci],
+        ["encode-profiles", groups, "--out", features],
+        ["neighbours", features, "--out", graph],
+        ["cluster", graph, "--out", clusters],
+        ["classify", features, "--loci", loci, "--out", classes, *ranking],
+        ["report", clusters, graph, "--blocks", groups, "--out", report, *tables],
+    ]
+    return one_by_one(commands)
+
+
 def rows(data: Path, scratch: Path, large: bool) -> Iterator[Row]:
     def run(command: str, reads: Path, threads: int = 1) -> Cost:
         return measure([*NCCLUST, command, reads, "--out", scratch / f"{command}-out", "--threads", threads])
 
     run("blockclust", simulated_bam(scratch, 100))  # compiles the kernels
+    stages(simulated_bam(scratch, 100), scratch)
     reads = simulated_bam(scratch, 6_000)
     counting = measure(["samtools", "view", "-c", reads])
     yield Row("tags, 10 million records", run("tags", reads), "samtools view -c", counting)
     whole = run("blockclust", reads)
     yield Row("blockclust, 10 million records, 6,000 loci", whole, "samtools view -c", counting)
     yield Row("the same, 2 threads", run("blockclust", reads, 2), "1 thread", whole)
+    yield Row("the same, as eight stages", stages(reads, scratch), "samtools view -c", counting)
     if large:
-        work = "blockclust, 100 million records, 60,000 loci"
-        yield Row(work, run("blockclust", simulated_bam(scratch, 60_000)), "10 million records", whole)
+        reads = simulated_bam(scratch, 60_000)
+        larger = run("blockclust", reads)
+        yield Row("blockclust, 100 million records, 60,000 loci", larger, "10 million records", whole)
+        yield Row("the same, 2 threads", run("blockclust", reads, 2), "1 thread", larger)

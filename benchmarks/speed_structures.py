@@ -5,7 +5,7 @@ from itertools import chain
 from pathlib import Path
 
 from benchmarks.baselines import BASELINE
-from benchmarks.measure import NCCLUST, Cost, Row, measure, score
+from benchmarks.measure import NCCLUST, Cost, Row, measure, one_by_one, score
 from ncclust.formats.stockholm import write_stockholm
 from ncclust.pipelines.folding import InputSettings, load_alignments
 from ncclust.support.ledger import Ledger
@@ -13,7 +13,7 @@ from simulator.families import screen
 
 
 def stages(alignments: Path, scratch: Path, method: str) -> Cost:
-    """One by one, up to the clusters; so four start-ups and the files between them count too."""
+    """Up to the clusters."""
     folded, features, graph, clusters = (scratch / name for name in ("folded", "features", "graph", "clusters"))
     commands: list[list[object]] = [
         ["fold", alignments, "--method", method, "--out", folded],
@@ -21,8 +21,7 @@ def stages(alignments: Path, scratch: Path, method: str) -> Cost:
         ["neighbours", features, "--out", graph],
         ["cluster", graph, "--out", clusters],
     ]
-    costs = [measure([*NCCLUST, *command, "--threads", 1]) for command in commands]
-    return Cost(sum(cost.cpu for cost in costs), sum(cost.wall for cost in costs), max(cost.peak_gb for cost in costs))
+    return one_by_one(commands)
 
 
 def rows(data: Path, scratch: Path, large: bool) -> Iterator[Row]:
