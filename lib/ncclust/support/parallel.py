@@ -7,6 +7,7 @@ import gc
 import multiprocessing
 import operator
 import os
+import signal
 import threading
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from concurrent.futures import BrokenExecutor, Executor, Future, ProcessPoolExecutor, ThreadPoolExecutor
@@ -147,6 +148,8 @@ def _become_worker(work: Callable[[int], Any]) -> None:
     global _inherited_work
     _inherited_work = work
     set_threads(1)
+    for stop in (signal.SIGINT, signal.SIGTERM):
+        signal.signal(stop, signal.SIG_DFL)  # the parent says why the run ended
     gc.freeze()  # a collection would touch, and so copy, all of the parent's objects
     threading.Thread(target=_end_with_parent, daemon=True).start()
 
