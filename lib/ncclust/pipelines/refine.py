@@ -29,7 +29,9 @@ Group = tuple[int, list[Folded], float]  # a cluster's number, members and suppo
 class RefineSettings:
     rounds: int = option(15, "published: most rounds of model building; 0 keeps the candidates", minimum=0)
     min_bits: float = option(20.0, "published: the score at which a model admits an item", minimum=1, maximum=1000)
-    models: bool = option(False, "build a covariance model for each cluster, with Infernal; published always does")
+    models: bool = option(
+        False, "build a covariance model for each cluster, with Infernal; rnascclust --method published always does"
+    )
     calibrate: bool = option(False, "calibrate the models for cmsearch; this takes minutes for each")
     calibration_mb: float = option(0.5, "megabases of random sequence to calibrate on", minimum=0.01, maximum=160)
     seed: int = DEFAULT_SEED
@@ -37,8 +39,9 @@ class RefineSettings:
     def searches(self, method: str) -> bool:
         return method == PUBLISHED and self.rounds > 0
 
-    def builds_models(self, method: str) -> bool:
-        return self.models or self.calibrate or self.searches(method)
+    @property
+    def builds_models(self) -> bool:
+        return self.models or self.calibrate
 
 
 @dataclass(frozen=True)
@@ -48,7 +51,7 @@ class Refined:
 
 
 def require_programs(method: str, settings: RefineSettings) -> None:
-    if settings.builds_models(method):
+    if settings.searches(method) or settings.builds_models:
         require_infernal("the published method" if settings.searches(method) else "building covariance models")
 
 
@@ -72,7 +75,7 @@ def refine_clusters(
         for number, items in clusters.members().items()
     ]
     aligned = _aligned(groups, settings.seed)
-    if settings.builds_models(graph.method):
+    if settings.builds_models:
         aligned = thread_map(partial(_with_model, settings), aligned, "building models")
     return Refined(clusters, aligned)
 

@@ -2,7 +2,7 @@
 alignment and a consensus structure for each cluster."""
 
 from argparse import ArgumentParser, Namespace
-from dataclasses import asdict
+from dataclasses import asdict, replace
 from pathlib import Path
 
 from ncclust.formats import aligned_clusters
@@ -40,6 +40,8 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 def run(arguments: Namespace, outputs: Outputs) -> None:
     results, settings, ledger = Results(arguments, outputs), read_settings(arguments, RnascClustSettings), Ledger()
+    if settings.refinement.searches(arguments.method):
+        settings = replace(settings, refinement=replace(settings.refinement, models=True))
     require_programs(arguments.method, settings.refinement)
     result = rnascclust(read_alignment_inputs(arguments, ledger), arguments.references, arguments.neighbours, settings)
 
@@ -48,7 +50,7 @@ def run(arguments: Namespace, outputs: Outputs) -> None:
     results.add("folded.sto", write_folded, result.folded)
     results.add("cluster_summary.tsv", aligned_clusters.write_cluster_summary, aligned)
     results.add("alignments/", aligned_clusters.write_cluster_alignments, aligned)
-    if settings.refinement.builds_models(arguments.method):
+    if settings.refinement.builds_models:
         results.add("models/", aligned_clusters.write_cluster_models, aligned)
     if result.families is not None:
         results.add("families.tsv", write_families, result.families)
