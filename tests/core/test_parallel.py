@@ -97,3 +97,15 @@ def test_whole_spans_cover_every_segment_once():
         found = whole_spans(np.append(0, sizes.cumsum()), 10)
         assert [segment for span in found for segment in range(*span)] == list(range(len(sizes)))
         assert all(sizes[start:stop].sum() < 20 for start, stop in found)
+
+
+def test_streams_side_by_side_may_map_within_their_steps(threads):
+    def total(number):
+        return sum(thread_map(after_a_pause, [number, 0, 0]))
+
+    def stream(_):
+        used = []
+        thread_stream(map(total, range(10)), total, lambda number: used.append(total(number)))
+        return used
+
+    assert thread_map(stream, range(threads)) == [list(range(10))] * threads

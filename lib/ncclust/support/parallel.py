@@ -12,6 +12,7 @@ import threading
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from concurrent.futures import BrokenExecutor, Executor, Future, ProcessPoolExecutor, ThreadPoolExecutor
 from contextlib import contextmanager
+from contextvars import ContextVar
 from functools import partial
 from itertools import islice, pairwise
 from typing import Any, TypeVar
@@ -30,6 +31,7 @@ MOST_STREAMING = 4  # threads; a stream's serial ends could not feed more
 _budget = 1
 _free_cores = threading.Semaphore(0)
 _interrupted = threading.Event()
+_in_stream = ContextVar("in_stream", default=False)
 _inherited_work: Callable[[int], Any]
 
 
@@ -56,7 +58,7 @@ def whole_spans(offsets: np.ndarray, size: int) -> list[tuple[int, int]]:
 
 def thread_map(function: Callable[[T], R], items: Sequence[T], doing: str = "") -> list[R]:
     """For work that releases the GIL: compiled kernels, large numpy calls, zlib and outside programs."""
-    if _budget == 1 or len(items) < 2:
+    if _budget == 1 or len(items) < 2 or _in_stream.get():
         return list(with_progress(map(function, items), doing, len(items)))
     with _lending():
         return _gathered(ThreadPoolExecutor(_budget), partial(_on_a_core, function), items, doing)
@@ -93,8 +95,13 @@ def thread_stream(items: Iterable[T], function: Callable[[T], R], use: Callable[
         return turn.result()
 
     def work(_: int) -> None:
-        while take_one():
-            _heed_interrupt()
+        # The others wait for this thread's turn with their cores held, so it would never get back one that it lent.
+        outside = _in_stream.set(True)
+        try:
+            while take_one():
+                _heed_interrupt()
+        finally:
+            _in_stream.reset(outside)
 
     thread_map(work, range(min(_budget, MOST_STREAMING)))
 
