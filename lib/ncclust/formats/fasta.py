@@ -5,7 +5,7 @@ import re
 from collections.abc import Iterator
 from pathlib import Path
 
-from ncclust.formats.records import MARGINS, Lines, Record, parse_place, residue_count
+from ncclust.formats.records import MARGINS, Lines, Record, parse_place, residue_count, without_feature_name
 from ncclust.support.errors import InputError
 
 _STRUCTURE = re.compile(r"[(.)]*\s*[()]")  # the line that RNAfold, and our structures.dbn, put under a sequence
@@ -29,7 +29,8 @@ def parse_sequences(path: Path, lines: Lines) -> Iterator[Record]:
 
 def _sequence(path: Path, line: int, words: list[str], row: str) -> Record:
     # A place of another length is 1-based, or that of a spliced gene.
-    places = (at for at in map(parse_place, words) if at and at.end - at.start == residue_count(row))
+    named = (parse_place(without_feature_name(word)) for word in words)
+    places = (at for at in named if at and at.end - at.start == residue_count(row))
     return Record(path, line, words[:1], [row], id=words[0], place=next(places, None))
 
 
@@ -37,4 +38,7 @@ def parse_aligned_fasta(path: Path, lines: Lines) -> Iterator[Record]:
     sequences = list(parse_sequences(path, lines))
     if sequences:
         names, rows = [sequence.id for sequence in sequences], [sequence.rows[0] for sequence in sequences]
-        yield Record(path, sequences[0].line, names, rows, place=sequences[0].place)
+        # A structure line without pairs has passed for gaps.
+        width, places = min(map(len, rows)), [sequence.place for sequence in sequences]
+        rows = [row[:width] if row[width:] == "." * width else row for row in rows]
+        yield Record(path, sequences[0].line, names, rows, header_places=places, place=places[0])

@@ -9,7 +9,7 @@ from ncclust.support.errors import InputError
 from ncclust.support.place import Place
 
 _VERSIONED = re.compile(r"([A-Z]{1,6}_?[A-Z]*\d{5,}|(?i:scaffold|contig|supercont|chr)[^.]*)\.\d+|[^.]+\.0\w*")
-_ASSEMBLY = re.compile(r"^[^.]+(\.\d+)?\.(?=.)")
+_ASSEMBLY = re.compile(r"^(.+?\.(?=[Cc]hr)|[^.]+(\.\d+)?\.(?=.))")
 _OTHER_LINES = {"i", "e", "q", "p", "track", "browser"}
 
 

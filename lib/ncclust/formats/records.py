@@ -18,6 +18,7 @@ NUCLEOTIDES, GAPS = "ACGURYSWKMBDHVN", "-.~_"
 _SPELLINGS = {letter: letter for letter in NUCLEOTIDES} | {"T": "U", "X": "N", "I": "N"} | dict.fromkeys(GAPS, "-")
 _NORMAL = bytes(ord(_SPELLINGS.get(chr(byte).upper(), "?")) for byte in range(256))
 _AMINO_ACIDS = re.compile("[EFLPQ]", re.IGNORECASE)
+_STRETCH = re.compile(r"((?:.*[._])?chr[^/:]+/|[^/:]+:)(\d{1,15})-(\d{1,15})(?:\((.)\))?", re.IGNORECASE)
 
 
 @dataclass
@@ -28,7 +29,8 @@ class Record:
     rows: list[str] = field(default_factory=list)
     id: str = ""  # empty if the file gives none
     places: list[Place] = field(default_factory=list)  # of every row, in MAF
-    place: Place | None = None  # of the first row, elsewhere
+    header_places: list[Place | None] = field(default_factory=list)  # of every row, in aligned FASTA
+    place: Place | None = None  # of the first row, outside MAF
     origin: Place | None = None
     features: dict[str, list[str]] = field(default_factory=dict)  # Stockholm's #=GF lines
     columns: dict[str, str] = field(default_factory=dict)  # and its #=GC lines
@@ -71,7 +73,7 @@ class Record:
             if len(text) != width:
                 raise self.error(
                     f"row {name!r} has {len(text):,} columns, but {self.names[0]!r} has {width:,}; "
-                    "align the rows, or use --single-sequences for unaligned FASTA"
+                    "align the rows; to cluster unaligned FASTA, use --single-sequences"
                 )
         normal = "".join(self.rows).encode("ascii", "replace").translate(_NORMAL)
         if (at := normal.find(b"?")) >= 0:
@@ -99,15 +101,19 @@ def parse_place(text: str) -> Place | None:
     return Place(found[1], int(found[2]), int(found[3]), found[4]) if found and int(found[2]) < int(found[3]) else None
 
 
+def without_feature_name(word: str) -> str:
+    """`bedtools getfasta -name` writes `peak_1::chr1:1000-1100(+)`."""
+    return word.rpartition("::")[2]
+
+
 def named_stretch(name: str, row: str) -> Place | None:
-    """From a row named like `hg18.chr1/5000-5120` or `chr1:5000-5120`: sure enough to tell overlaps, not for BED.
+    """From a row named like `hg18.chr1/5000-5120` or `1:5000-5120`: sure enough to tell overlaps, not for BED.
 
     Many tools number each row from its own start, so a stretch from 0 or 1 says nothing.
     """
-    found = re.fullmatch(r"((?:.*[._])?chr[^/:]+)[/:](\d{1,15})-(\d{1,15})(?:\(.\))?", name, re.IGNORECASE)
-    start, end = sorted(map(int, found.groups()[1:])) if found else (0, 0)
-    return (
-        Place(found[1], start, end, "+")
-        if found and start > 1 and residue_count(row) - (end - start) in (0, 1)
-        else None
-    )
+    if not (found := _STRETCH.fullmatch(without_feature_name(name))):
+        return None
+    first, last = int(found[2]), int(found[3])
+    start, end = sorted((first, last))
+    is_whole_row = start > 1 and residue_count(row) - (end - start) in (0, 1)
+    return Place(found[1][:-1], start, end, "-" if first > last or found[4] == "-" else "+") if is_whole_row else None

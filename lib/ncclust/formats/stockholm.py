@@ -36,6 +36,8 @@ def parse_stockholm(path: Path, lines: Lines) -> Iterator[Record]:
             record.add_piece(words[0], words[1], number)
         elif line.startswith(("#=GF", "#=GC")):
             _annotate(record, line, number)
+        elif line.startswith("#=GR") and number == record.last_piece + 1:
+            record.last_piece = number  # a row's markup does not end its block
         elif (record.pieces or record.features) and HEADER.match(line):
             raise InputError(path, "a new record starts before the last one has ended; end each with //", number)
     if record:

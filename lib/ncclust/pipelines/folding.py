@@ -68,9 +68,18 @@ def load_alignments(
             ledger.drop(ALIGNMENTS, record.id, f"over the limit of {MOST_ROWS_READ:,} rows")
         else:
             items += _items_of(record, _for_shard(settings) if SHARD in record.features else settings, ledger)
+    if len(set(filter(None, map(_assembly, items)))) > 1:
+        note = "items placed on several genomes, whose names stay in their places; --reference picks one"
+        ledger.notes[note] += sum(map(bool, map(_assembly, items)))
+        items = [replace(item, place=item.origin) if _assembly(item) else item for item in items]
     for note, count in ledger.notes.items():
         say(f"{note}: {count:,}")
     return items
+
+
+def _assembly(item: Alignment) -> str:
+    """What a MAF source has lost in the item's place, such as `hg38.`."""
+    return item.origin.chrom.removesuffix(item.place.chrom) if item.origin and item.place else ""
 
 
 def _for_shard(settings: InputSettings) -> InputSettings:

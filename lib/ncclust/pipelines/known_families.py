@@ -2,14 +2,16 @@
 
 from collections.abc import Sequence
 from pathlib import Path
+from typing import NamedTuple
 
 from ncclust.clustering.families import Match
-from ncclust.formats.alignments import read_records
 from ncclust.kernel.aligned_space import Sequences, best_targets, evalues
 from ncclust.kernel.graph import ABSENT
 from ncclust.pipelines.families import FamilySettings
 from ncclust.pipelines.folding import FoldSettings, InputSettings, fold_alignments, load_alignments
+from ncclust.pipelines.naming import named_records
 from ncclust.pipelines.structures import encode_structures
+from ncclust.structures.alignment import Alignment
 from ncclust.structures.embedding import embed, shipped_model
 from ncclust.structures.folded import Folded
 from ncclust.support.errors import InputError
@@ -18,19 +20,29 @@ from ncclust.support.progress import say
 from ncclust.support.settings import SENSITIVE
 
 
-def matches_to_references(path: Path, folded: Sequence[Folded], settings: FamilySettings) -> list[Match]:
-    """Each item's best reference, if it is significant. The score is in nats."""
+class References(NamedTuple):
+    alignments: list[Alignment]
+    accessions: dict[str, str]
+
+
+def read_references(path: Path) -> References:
     ledger = Ledger()
     references = load_alignments([path], InputSettings(), ledger)
     for dropped in ledger.dropped:
         say(f"the reference {dropped.id} is not used: {dropped.reason}")
     if not references:
         raise InputError(path, "it holds no usable alignment; give one for each known family, such as Rfam's seeds")
-    accessions = {record.id: record.feature("AC") for record in read_records(path, single_sequences=False)}
+    records = named_records([path], (), False, "", Ledger())
+    return References(references, {record.id: record.feature("AC") for record, _ in records})
+
+
+def matches_to_references(known: References, folded: Sequence[Folded], settings: FamilySettings) -> list[Match]:
+    """Each item's best reference, if it is significant. The score is in nats."""
+    references, accessions = known
     best, scores = best_targets(_sequences(folded), _sequences(fold_alignments(references, FoldSettings())))
     found = zip(folded, best.tolist(), scores.tolist(), evalues(scores, len(references)).tolist(), strict=True)
     return [
-        Match(item.alignment.id, references[target].id, accessions.get(references[target].id) or "", score, evalue)
+        Match(item.alignment.id, references[target].id, accessions[references[target].id], score, evalue)
         for item, target, score, evalue in found
         if target != ABSENT and evalue <= settings.max_evalue
     ]

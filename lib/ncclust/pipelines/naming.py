@@ -21,6 +21,7 @@ def named_records(
 ) -> Iterator[tuple[Record, bool]]:
     """Each record with an id of its own, and whether its first row is now the reference."""
     first_seen: dict[str, tuple[Path, int]] = {}
+    coordinates: Counter[str] = Counter()
     for path, name in _named_files(paths, names):
         ledger.read["files"] += 1
         try:
@@ -35,7 +36,6 @@ def named_records(
             ledger.used["files"] += 1
         else:
             ledger.drop("files", name, "the file holds no alignment or sequence")
-        coordinates: Counter[str] = Counter()
         for number, record in enumerate(itertools.chain(leading, records), 1):
             has_reference = not reference or _move_first(record, reference)
             if record.places:
@@ -76,20 +76,24 @@ def _printable(text: str) -> str:
     return " ".join(text.split())
 
 
-def species_rows(names: Sequence[str], species: str) -> list[int]:
-    """The rows of that name; else those that start with it, as in `hg38.chr1`; else those with it as a word."""
+def species_rows(names: Sequence[str], species: str, are_sources: bool = False) -> list[int]:
+    """The rows of that name; else those that start with it, as in `hg38.chr1`; else those with it as a word.
+
+    Among MAF's sources a word is not enough, since `mus_musculus_casteij` is another genome than `mus_musculus`.
+    """
     word = re.escape(species)
-    for pattern in (f"^{word}$", f"^{word}[./|:]", f"(?i)(?<![a-z0-9]){word}(?![a-z0-9])"):
+    loosely = f"(?i)^{word}($|[./|:])" if are_sources else f"(?i)(?<![a-z0-9]){word}(?![a-z0-9])"
+    for pattern in (f"^{word}$", f"^{word}[./|:]", loosely):
         if rows := [row for row, name in enumerate(names) if re.search(pattern, name)]:
             return rows
     return []
 
 
 def _move_first(record: Record, species: str) -> bool:
-    rows = species_rows(record.names, species)
+    rows = species_rows(record.names, species, bool(record.places))
     if rows and rows[0]:
         order = [rows[0], *range(rows[0]), *range(rows[0] + 1, len(record.rows))]
         record.names, record.rows = [record.names[row] for row in order], [record.rows[row] for row in order]
         record.places = [record.places[row] for row in order if record.places]
-        record.place = None
+        record.place = record.header_places[rows[0]] if record.header_places else None
     return bool(rows)

@@ -2,13 +2,12 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
-from pathlib import Path
 
 from ncclust.clustering.families import FamilyShare, best_matches, family_shares
 from ncclust.pipelines.clusters import ClusterSettings, find_clusters
 from ncclust.pipelines.families import FamilySettings
 from ncclust.pipelines.folding import FoldSettings, fold_alignments
-from ncclust.pipelines.known_families import matches_to_references
+from ncclust.pipelines.known_families import References, matches_to_references
 from ncclust.pipelines.neighbours import Neighbours, find_neighbours
 from ncclust.pipelines.refine import Refined, RefineSettings, refine_clusters
 from ncclust.pipelines.structures import encode_structures
@@ -33,7 +32,7 @@ class RnascClustResult:
 
 
 def rnascclust(
-    alignments: Sequence[Alignment], references: Path | None, listed: int | None, settings: RnascClustSettings
+    alignments: Sequence[Alignment], references: References | None, listed: int | None, settings: RnascClustSettings
 ) -> RnascClustResult:
     folded = fold_alignments(alignments, settings.fold)
     matches = matches_to_references(references, folded, settings.families) if references else None

@@ -13,7 +13,7 @@ from ncclust.formats.clusters import read_clusters
 from ncclust.formats.families import write_best_matches, write_families
 from ncclust.formats.outputs import Outputs
 from ncclust.pipelines.families import FamilySettings, matches_in_table, matches_to_models
-from ncclust.pipelines.known_families import matches_to_references
+from ncclust.pipelines.known_families import matches_to_references, read_references
 from ncclust.stages.matching import read_folded_for
 from ncclust.stages.options import add_settings, read_settings, report_dropped
 from ncclust.support.errors import UsageError
@@ -52,6 +52,5 @@ def _matches(arguments: Namespace, ids: list[str], settings: FamilySettings, led
         return matches_in_table(arguments.hits, ids, settings, ledger)
     if arguments.models:
         return matches_to_models(arguments.models, arguments.sequences, ids, settings, ledger)
-    return matches_to_references(
-        arguments.references, read_folded_for(arguments.folded, ids, may_hold_more=True), settings
-    )
+    references = read_references(arguments.references)
+    return matches_to_references(references, read_folded_for(arguments.folded, ids, may_hold_more=True), settings)

@@ -11,6 +11,7 @@ from ncclust.formats.folded import write_dot_brackets, write_folded
 from ncclust.formats.outputs import Outputs
 from ncclust.pipelines.clusters import ClusterSettings
 from ncclust.pipelines.folding import InputSettings
+from ncclust.pipelines.known_families import read_references
 from ncclust.pipelines.refine import RefineSettings, require_programs
 from ncclust.pipelines.rnascclust import RnascClustSettings, rnascclust
 from ncclust.report.findings import Findings
@@ -43,7 +44,8 @@ def run(arguments: Namespace, outputs: Outputs) -> None:
     if settings.refinement.searches(arguments.method):
         settings = replace(settings, refinement=replace(settings.refinement, models=True))
     require_programs(arguments.method, settings.refinement)
-    result = rnascclust(read_alignment_inputs(arguments, ledger), arguments.references, arguments.neighbours, settings)
+    references = read_references(arguments.references) if arguments.references else None
+    result = rnascclust(read_alignment_inputs(arguments, ledger), references, arguments.neighbours, settings)
 
     (graph, listing), clusters, aligned = result.neighbours, result.refined.clusters, result.refined.aligned
     results.add("structures.dbn", write_dot_brackets, result.folded)
