@@ -7,6 +7,7 @@ import time
 
 import pytest
 
+from ncclust.formats.labels import read_labels
 from ncclust.formats.tables import read_table, write_table
 
 NCCLUST = [sys.executable, "-m", "ncclust"]
@@ -116,3 +117,15 @@ def test_a_folder_may_hold_its_own_results_and_other_files(ncclust, table, test_
         ncclust("rnascclust", tmp_path, "--out", tmp_path / "out", "--drawn-clusters", 0)
     assert len(table(tmp_path / "out" / "clusters.tsv")) == 12
     assert "Thumbs.db" in [row["id"] for row in table(tmp_path / "out" / "dropped.tsv")]
+
+
+def test_a_rerun_replaces_its_markdown_and_takes_any_file_name(ncclust, table, tmp_path):
+    (reads := tmp_path / "contr\udcf4le.bed").write_text("c\t100\t122\ta\t90\t+\n")
+    for _ in range(2):
+        ncclust("blockclust", reads, "--out", tmp_path / "out", "--markdown", tmp_path / "out" / "report.md")
+    assert table(tmp_path / "out" / "counts.tsv") == [{"id": "locus_1", "contr?le": "90"}]
+
+
+def test_labels_are_found_by_their_header_without_an_id_column(tmp_path):
+    (tmp_path / "labels").write_text("name,length,Family\na,70,tRNA\n")
+    assert read_labels(tmp_path / "labels") == {"a": "tRNA"}

@@ -174,3 +174,12 @@ def test_options_may_come_before_the_input(annotate, ncclust, table, tsv, tmp_pa
     options = "--annotation", tsv("g", bed("mir-1")), "--reject", tsv("r", "chr1 0 9")
     ncclust("annotate", *options, tmp_path / "groups", "--out", tmp_path / "out")
     assert table(tmp_path / "out")[0]["class"] == "miRNA"
+
+
+def test_features_that_are_no_small_rnas_name_no_class(ncclust, table, tsv, tmp_path):
+    ncclust("blocks", tsv("tags", "c 100 122 a 90 +", "c 900 922 b 90 +"), "--out", tmp_path / "groups")
+    gff = tsv("gff", "c RefSeq region 1 9000 . + . ID=c", "c RefSeq gene 5000 6000 . + . ID=far")
+    regulatory = tsv("more", "c RefSeqFE silencer 80 200 . . . ID=s", "c RefSeq gene 5000 6000 . + . ID=far")
+    genes = "--annotation", regulatory, "--annotation", tsv("bed", "c 800 8000 TRNAU1AP 0 +")
+    ncclust("annotate", tmp_path / "groups", *genes, "--reject", gff, "--out", tmp_path / "loci")
+    assert [row["class"] for row in table(tmp_path / "loci")] == ["", "other"]

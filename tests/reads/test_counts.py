@@ -1,6 +1,8 @@
 """How many reads a record stands for, in the files where that is easy to get wrong."""
 
+import itertools
 import random
+import re
 
 import pytest
 
@@ -77,7 +79,7 @@ def test_every_remedy_offered_for_bed_works(bed, total, stop):
 
 def test_spliced_bed12_reads_are_dropped(tsv, tags_of):
     path = tsv("in", "c 100 400 a 1 + 100 400 0 2 10,12 0,288", "c 100 122 b 1 + 100 122 0 1 22, 0,")
-    assert tags_of(path) == ["c 100 122 b|1|1 1.000000 +"]
+    assert tags_of(path) == ["c 100 122 N|1|1 1.000000 +"]
 
 
 @pytest.mark.parametrize("spike", ["spike_x1", "spike", "SRR1.1"])
@@ -102,3 +104,33 @@ def test_a_colon_or_dot_does_not_make_a_sequencers_name(pattern, collapsed, sam,
 @pytest.mark.parametrize("pattern", ["ERR1.{}.1", "ZG1XM:{}:00456", "HWI:6:73:941:{}#0/1"])
 def test_sequencers_names_are_single_reads(pattern, collapsed, sam, total):
     assert total(sam(collapsed(lambda n: [pattern.format(n)]))) == 300
+
+
+@pytest.mark.parametrize("score", [0, 1])
+def test_single_reads_in_bed_at_one_place_are_one_tag(tsv, tags_of, score):
+    lines = [f"c {100 if number else 98} 122 SRR1.{number + 1} {score} +" for number in range(6)]
+    assert tags_of(tsv("in", *lines)) == ["c 98 122 N|1|1 1.000000 +", "c 100 122 N|5|1 5.000000 +"]
+
+
+def test_a_single_read_in_bed_is_shared_among_its_lines(tsv, tags_of):
+    lines = [f"{contig} 0 22 SRR1.{read} 0 +" for read in (1, 2, 3) for contig in "ab"] + ["a 0 22 SRR1.4 0 +"]
+    tags = tags_of(tsv("in", *lines))
+    assert sorted(re.sub(r"SRR1\.\d", "", tag) for tag in tags) == [
+        "a 0 22 |1|1 1.000000 +",
+        "a 0 22 |3|2 1.500000 +",
+        "b 0 22 |3|2 1.500000 +",
+    ]
+    assert tags_of(tsv("in", *lines[::-1])) == tags
+
+
+def test_a_filler_score_is_not_a_count(tsv, tags_of, refusal, tmp_path):
+    stated = tags_of(tsv("in", *(f"c {n} {n + 22} seq_{n}_x{n} 1000 +" for n in range(1, 31))))
+    assert [float(tag.split()[4]) for tag in stated] == list(range(1, 31))
+    single = tsv("in", *(f"c 0 22 SRR1.{n} 1000 +" for n in range(1, 31)))
+    assert "--read-counts one" in refusal("tags", single, "--out", tmp_path / "out")
+
+
+def test_collapsed_sequences_in_bed_without_counts_are_refused(tsv, tags_of, refusal, tmp_path):
+    lines = [f"c 0 22 ACGTTGCAAGGCTTAACC{''.join(end)} 0 +" for end in itertools.product("ACGT", repeat=4)]
+    assert "look collapsed" in refusal("tags", tsv("in", *lines), "--out", tmp_path / "out")
+    assert len(tags_of(tsv("in", *lines, *lines[:50]))) == len(lines)

@@ -62,3 +62,11 @@ def test_a_missing_or_wrong_reference_is_refused_and_never_fetched(mixed, cram, 
         assert "cannot be decoded" in refusal(*words, "--genome", tmp_path / "wrong")
     with pytest.raises(BlockingIOError):
         listener.accept()
+
+
+@pytest.mark.parametrize(("version", "end"), [("2.1", 30), ("3.0", 38), ("3.1", 38)])
+def test_cram_cut_between_containers_is_refused(version, end, cram, tags_of, refusal, tmp_path):
+    path = cram("--output-fmt-option", "no_ref=1", "--output-fmt-option", f"version={version}")
+    assert tags_of(path)
+    path.write_bytes(path.read_bytes()[:-end])
+    assert "cut short" in refusal("tags", path, "--out", tmp_path / "out")

@@ -15,9 +15,11 @@ from ncclust.support.errors import InputError
 LONGEST_SMALL_GENE = 500
 STRANDS = {"+": "+", "-": "-", ".": ".", "?": ".", "": "."}
 NOT_GENES = re.compile(
-    r"cds|.*utr|.*_codon|selenocysteine|intron|chromosome|(super)?contig|scaffold|.*region|.*match|.*_site",
+    r"cds|.*utr|selenocysteine|intron|.*region|.*match|enhancer|silencer|promoter|insulator|terminator|.*satellite"
+    r"|.*_(codon|site|element|repeat|motif|signal)|sequence_.*|cage_cluster|tata_box|origin_of_replication",
     re.IGNORECASE,
 )
+WHOLE_CONTIGS = re.compile(r"chromosome|(super)?contig|scaffold", re.IGNORECASE)
 BIOTYPE_KEYS = ("class", "ncrna_class", "gene_biotype", "gene_type", "biotype", "transcript_biotype", "type")
 NAME_KEYS = ("gene_name", "gene", "name")
 ID_KEYS = ("gene_id", "id", "transcript_id")
@@ -37,7 +39,7 @@ def read_genes(path: Path) -> list[Gene]:
 
 
 def read_regions(path: Path) -> list[Gene]:
-    """Every line, for its place alone."""
+    """Every line but those that declare a contig, for its place alone."""
     return list(dict.fromkeys(_features(path, only_genes=False)))
 
 
@@ -54,12 +56,17 @@ def _features(path: Path, only_genes: bool) -> Iterator[Gene]:
         is_gff = len(cells) >= 8 and cells[3].isdecimal() and not cells[2].isdecimal()
         is_header, is_first = is_first and len(cells) > 2 and cells[1].lower().endswith("start"), False
         try:
-            if is_gff and not (only_genes and NOT_GENES.fullmatch(cells[2])):
+            if is_gff and not _is_contig(cells) and not (only_genes and NOT_GENES.fullmatch(cells[2])):
                 yield _gff_feature(cells, parents)
             elif not is_gff and not is_header:
                 yield from _in_blocks(_bed_feature(cells), cells)
         except ValueError as error:
             raise InputError(path, f"{error}; give an annotation in BED, GFF3 or GTF", number) from error
+
+
+def _is_contig(cells: list[str]) -> bool:
+    """RefSeq calls it a region."""
+    return bool(WHOLE_CONTIGS.fullmatch(cells[2])) or cells[2:4] == ["region", "1"]
 
 
 def _extent(start: str, end: str, strand: str, origin: int) -> tuple[int, int, str]:

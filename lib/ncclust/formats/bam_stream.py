@@ -17,6 +17,7 @@ SAM, BAM, CRAM = "SAM", "BAM", "CRAM"
 SAM_HEADERS = (b"@HD\t", b"@SQ\t", b"@RG\t", b"@PG\t", b"@CO\t")
 BATCH_BYTES = 2**21
 BATCH_RECORDS = 2**19
+CRAM_END_BYTES, CRAM_END_MARK = 38, b"\xe0EOF"  # the last container, and its start position
 LONGEST_CONTIG = 2**31 - 1
 DAMAGED = "the {} data is cut short or damaged; copy or upload the file again"
 
@@ -118,6 +119,7 @@ def _cram_records(path: Path, genome: Path | None, scratch: Path) -> tuple[Any, 
     with _blaming(path, DAMAGED.format(CRAM)), pysam.AlignmentFile(str(path.resolve()), check_sq=False) as file:
         header = file.header.copy()
         checksums = {line["SN"]: line.get("M5", "").lower() for line in header.to_dict().get("SQ", [])}
+    _require_cram_end(path)
     reference = scratch / "reference.fa"
     with reference.open("wb") as copy:
         for name, bases in read_contigs(genome, list(checksums)) if genome else ():
@@ -138,3 +140,12 @@ def _cram_records(path: Path, genome: Path | None, scratch: Path) -> tuple[Any, 
             yield from file.fetch(until_eof=True)
 
     return header, records()
+
+
+def _require_cram_end(path: Path) -> None:
+    """htslib only warns of a file that is cut between containers. Versions 2.1 to 3.1 end in an empty one."""
+    with path.open("rb") as file:
+        version = tuple(file.read(6)[4:])
+        file.seek(max(path.stat().st_size - CRAM_END_BYTES, 0))
+        if (2, 1) <= version <= (3, 1) and CRAM_END_MARK not in file.read():
+            raise InputError(path, DAMAGED.format(CRAM))

@@ -11,17 +11,18 @@ LABEL_COLUMNS = ("label", "class", "family")
 
 
 def read_labels(path: Path) -> dict[str, str]:
-    """From `id` and one of LABEL_COLUMNS; in a table without a header, from the first two columns."""
+    """From `id`, or else the first column, and one of LABEL_COLUMNS; without a header, from the first two columns."""
     lines = list(numbered_lines(path))
     separator = max(SEPARATORS, key=lambda symbol: sum(symbol in line for _, line in lines))
     rows = [(number, split_cells(path, number, line, separator)) for number, line in lines]
     for number, cells in islice(rows, 20):
         header = [name.lstrip("# ").lower() for name in cells]
-        if "id" in header:
-            column = next((name for name in LABEL_COLUMNS if name in header), None)
+        column = next((name for name in LABEL_COLUMNS if name in header), None)
+        key = "id" if "id" in header else header[0]
+        if key == "id" or column in header[1:]:
             if column is None:
                 raise InputError(path, f"no column of labels; name it {' or '.join(LABEL_COLUMNS)}", number)
-            return {name: row[column] for name, row in read_keyed_table(path, ("id", column)).items()}
+            return {name: row[column] for name, row in read_keyed_table(path, (key, column)).items()}
     named = (
         Row(path, number, dict(zip(("id", "label"), map(unguard, cells), strict=False)))
         for number, cells in rows

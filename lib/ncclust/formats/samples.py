@@ -40,7 +40,7 @@ def sample_names(paths: Sequence[Path], given: Sequence[str]) -> list[str]:
         uses = Counter(names)
         names = [f"{p.absolute().parent.name}/{n}" if uses[n] > 1 else n for n, p in zip(names, paths, strict=True)]
     taken = dict.fromkeys(["id"])
-    for name in names:
+    for name in (name.encode(errors="replace").decode() for name in names):  # a file's name need not be UTF-8
         numbered = (f"{name} ({number})" for number in range(2, len(names) + 3))
         taken[next(free for free in (name, *numbered) if free not in taken)] = None
     return list(taken)[1:]

@@ -14,7 +14,7 @@ from ncclust.profiles.collapsed import (
     counted_records,
     require_uncollapsed,
 )
-from ncclust.profiles.numbering import Numbering, scrambled
+from ncclust.profiles.numbering import Numbering, run_starts, scrambled
 from ncclust.profiles.tags import Tags, shared_heights
 
 LOWEST_BEST_QUALITY, HIGHEST_QUALITY, NO_QUALITY = 20, 70, 255  # a mapper's best is between the first two, or the last
@@ -40,7 +40,7 @@ def counted_lines(lines: BedLines, choice: str) -> Tags:
         is_stated = is_blank or choice != AUTO
         return replace(tags, height=shared_heights(tags.reads, tags.mappings)) if is_stated else tags
     is_flat = is_blank or bool((tags.height == 1).all())
-    if choice == AUTO and not is_flat and not _could_be_qualities(tags.height):
+    if choice == AUTO and not is_flat and not _could_be_qualities(tags.height, names):
         return tags
 
     # BED has no sequences to tell reads apart, so places stand in for them.
@@ -49,15 +49,22 @@ def counted_lines(lines: BedLines, choice: str) -> Tags:
     if choice == AUTO and not is_flat and _scores_are_counts(tags, names, per_place, places):
         return tags
     is_counted = counted_records(names, per_place, choice)
-    if choice == AUTO and is_blank and not tags.has_sequences():
-        require_uncollapsed(names, is_counted, per_place, tags, place)
+    if choice == AUTO and is_blank:
+        site = Numbering().add(scrambled(place) ^ names.name)[0] if tags.has_sequences() else place
+        require_uncollapsed(names, is_counted, np.bincount(site), tags, site)
     if not is_counted.any():
-        return _one_read_each(tags) if is_blank else tags
+        if is_flat and places.max() > 1 and names.are(Style.SEQUENCER).mean() > 0.5:
+            return _shared_among_places(tags, names, read)
+        return _one_read_each(tags) if is_flat else tags
     reads, mappings = np.where(is_counted, names.number, 1).astype(np.int64), np.where(is_counted, places, 1)
     return replace(tags, height=shared_heights(reads, mappings), reads=reads, mappings=mappings)
 
 
-def _could_be_qualities(scores: np.ndarray) -> bool:
+def _could_be_qualities(scores: np.ndarray, names: Names) -> bool:
+    """Or a mere filler, such as 1000, beside names that say what a line is."""
+    is_constant = len(scores) >= LINES_FOR_CERTAINTY and scores.min() == scores.max()
+    if is_constant and max(names.are(Style.SEQUENCER).mean(), names.are(Style.STATED).mean()) > 0.5:
+        return True
     return not (scores % 1).any() and bool(((scores <= HIGHEST_QUALITY) | (scores == NO_QUALITY)).all())
 
 
@@ -99,3 +106,15 @@ def _one_read_each(lines: Tags) -> Tags:
     if lines.has_sequences():
         return lines
     return replace(lines, text=np.array([ord("N")], np.uint8), label_start=ones - 1, label_end=ones)
+
+
+def _shared_among_places(lines: Tags, names: Names, read: np.ndarray) -> Tags:
+    """Single reads, some on several lines. Those with the same places are one tag, named after one of them."""
+    mappings, ones = np.bincount(read)[read], np.ones(len(lines), np.int64)
+    all_places = np.zeros(read.max() + 1, np.uint64)
+    np.add.at(all_places, read, scrambled(lines.place_keys()))
+    tag = Numbering().add(all_places)[0][read]
+    order = np.lexsort((names.name, tag))
+    named = order[run_starts(tag[order])][tag]
+    lines = replace(lines, label_start=lines.label_start[named], label_end=lines.label_end[named])
+    return replace(lines, height=shared_heights(ones, mappings), reads=ones, mappings=mappings)

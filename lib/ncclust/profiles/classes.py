@@ -32,9 +32,9 @@ NAMES = _patterns(
         "snoRNA_CD": r"snord|\bc/d\b|\bcd[-_ ]box|snorna:(me|or-cd|u(3|14)\b)|^(sno)?u(3|8|13|14)\b|^h?m?bii-",
         "snoRNA_HACA": r"snora|\bh/?aca\b|snorna:(psi|or-aca)|^(sno)?aca\d",
         "miRNA": r"^([a-z]{3,4}-)?(mir(?![a-z])|(mir)?let-?7|lin-4\b|bantam)|microrna",
-        "tRNA": r"(?<![a-z])trna|^tr[a-z]-[acgt]{3}|^mt-t[a-z]\d?\b",
+        "tRNA": r"(?<![a-z])trna(?!u1ap)|^tr[a-z]-[acgt]{3}|^mt-t[a-z]\d?\b",
         "Y_RNA": r"^(rny\d|hy\d|y[-_ ]?rna)",
-        "rRNA": r"(?<![a-z])s?rrna|^(rna?)?(5|5[-._]8|18|28|45)s|^mt-rnr",
+        "rRNA": r"(?<![a-z])s?rrna(?!d\d)|^(rna?)?(5|5[-._]8|18|28|45)s|^mt-rnr",
         "snRNA": r"^(rnv?u(1|2|4|5|6|7|11|12)(?!\d)|u(1|2|4|5|6|7|11|12)(atac)?\b|snrna)",
     }
 )

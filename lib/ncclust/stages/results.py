@@ -24,7 +24,8 @@ class Results:
         self._arguments, self._outputs = arguments, outputs
         self._clusters = outputs.file(arguments.out / "clusters.tsv")
         self._writers: list[Callable[[], None]] = []
-        outputs.remove(files_of_run(arguments.out))
+        markdown = arguments.markdown and arguments.markdown.resolve()
+        outputs.remove(path for path in files_of_run(arguments.out) if path.resolve() != markdown)
 
     def add(self, name: str, write: Callable[..., None], *content: Any) -> None:
         """`finish` will call write(path, *content), side by side with the others. A folder's name ends in a slash."""
