@@ -5,6 +5,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 
+import numpy as np
+
 from ncclust.clustering.clusters import Clusters
 from ncclust.formats.loci import Loci, write_sequences
 from ncclust.kernel.features import Features
@@ -33,6 +35,7 @@ class BlockClustSettings:
 @dataclass(frozen=True)
 class BlockClustResult:
     called: Called
+    counts: np.ndarray
     loci: Loci
     neighbours: Neighbours
     clusters: Clusters
@@ -64,9 +67,9 @@ def blockclust(
         unfolded = len(loci) - len(evidence[1].ids)
         ledger.notes["loci that could not be folded, and were compared by profile alone"] += unfolded
     neighbours = find_neighbours(evidence, settings.neighbours, settings.seed)
-    clusters = find_clusters(neighbours.graph, settings.clustering)
+    clusters, counts = thread_pair(lambda: find_clusters(neighbours.graph, settings.clustering), called.counts)
     candidates = new_candidates(loci, neighbours.graph, clusters)
-    return BlockClustResult(called, loci, neighbours, clusters, candidates, sequences)
+    return BlockClustResult(called, counts, loci, neighbours, clusters, candidates, sequences)
 
 
 def _folded_features(loci: Loci, sequences: Sequence[str], method: str, seed: int) -> Features:

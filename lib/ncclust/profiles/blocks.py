@@ -87,9 +87,10 @@ def _expressed_groups(
     tags: Tags, rows: np.ndarray, settings: BlockSettings, ledger: Ledger
 ) -> tuple[np.ndarray, np.ndarray]:
     """The rows of the groups that are high enough, and each group's offset among them."""
-    starts, ends, heights, track = tags.start[rows], tags.end[rows], tags.height[rows], tags.track()[rows]
+    tags = tags if len(rows) == len(tags) else tags.take(rows)
+    starts, ends, heights, track = tags.start, tags.end, tags.height, tags.track()
     # With the tracks laid end to end, one running maximum gives the furthest end so far.
-    shift = track * 2 * LAST_POSITION
+    shift = track * (2 * LAST_POSITION)
     opens = run_starts(track)
     opens[1:] |= (starts + shift)[1:] - np.maximum.accumulate(ends + shift)[:-1] > settings.distance
     bounds = np.append(np.flatnonzero(opens), len(rows))

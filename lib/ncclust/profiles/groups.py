@@ -1,6 +1,7 @@
 """Block groups: the loci of a library, each with its tags in blocks."""
 
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 from scipy.sparse import csr_array
@@ -28,6 +29,10 @@ class BlockGroups:
 
     def heights(self) -> np.ndarray:
         """The reads of each group."""
+        return self._heights.copy()
+
+    @cached_property
+    def _heights(self) -> np.ndarray:
         block_group = np.repeat(np.arange(len(self)), self.block_counts())
         return np.bincount(block_group, self.block_heights(), len(self)).astype(np.float64)
 

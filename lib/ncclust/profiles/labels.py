@@ -81,6 +81,8 @@ def _laid_out(items: Sequence[tuple], contigs: dict[str, int]) -> tuple[np.ndarr
 
 def best_genes(groups: BlockGroups, genes: Sequence[Gene], overlaps: Overlaps, min_overlap: float) -> list[Gene | None]:
     """A fragment takes its gene's label. Of several genes, the closest in extent wins, and a host's exon comes last."""
+    if not genes:
+        return [None] * len(groups)
     holds_reads = overlaps.reads >= min_overlap * groups.heights()[overlaps.locus]
     rows = np.flatnonzero(overlaps.is_sense & ((overlaps.share >= min_overlap) | holds_reads))
     best: dict[int, tuple] = {}

@@ -10,7 +10,7 @@ from ncclust.kernel.features import offsets_of
 from ncclust.profiles.numbering import run_starts
 from ncclust.profiles.tags import COLUMNS, HEIGHT_DECIMALS, Tags
 from ncclust.support.compiled import compiled
-from ncclust.support.parallel import ROWS_A_TASK, thread_map, whole_spans
+from ncclust.support.parallel import ROWS_A_TASK, thread_map, thread_pair, whole_spans
 
 
 def joined(parts: Sequence[Tags]) -> Tags:
@@ -40,8 +40,10 @@ def pooled(samples: Sequence[Tags]) -> tuple[Tags, csr_array]:
     tags = joined(samples)
     sample = np.repeat(np.arange(len(samples), dtype=np.int32), [len(part) for part in samples])
     order, is_first = _matched_by_label(tags) if by_label else _matched_by_rank(tags, sample)
-    firsts, heights = np.flatnonzero(is_first), tags.height[order]
-    merged = tags.take(order[firsts])
+    firsts = np.flatnonzero(is_first)
+    merged, (heights, sample) = thread_pair(
+        lambda: tags.take(order[firsts]), lambda: (tags.height[order], sample[order])
+    )
     if len(merged) < len(tags):
         merged = replace(
             merged,
@@ -49,7 +51,7 @@ def pooled(samples: Sequence[Tags]) -> tuple[Tags, csr_array]:
             reads=np.add.reduceat(tags.reads[order], firsts),
             mappings=np.maximum.reduceat(tags.mappings[order], firsts),
         )
-    by_sample = csr_array((heights, sample[order], np.append(firsts, len(order))), shape=(len(merged), len(samples)))
+    by_sample = csr_array((heights, sample, np.append(firsts, len(order))), shape=(len(merged), len(samples)))
     by_sample.sum_duplicates()
     by_sample.data = by_sample.data.round(HEIGHT_DECIMALS)
     return merged, by_sample
@@ -57,10 +59,8 @@ def pooled(samples: Sequence[Tags]) -> tuple[Tags, csr_array]:
 
 def _matched_by_label(tags: Tags) -> tuple[np.ndarray, np.ndarray]:
     """The rows in order of place and label, and for each whether it differs from the one before."""
-    place, track, is_first = tags.place_keys(), tags.track(), np.ones(len(tags), np.bool_)
-    # Tracks are few, so a radix sort parts them quickly, and each is then sorted on its own.
-    order = np.argsort(track.astype(np.min_scalar_type(2 * len(tags.contigs))), kind="stable")
-    bounds = offsets_of(np.bincount(track))
+    place, (order, bounds) = thread_pair(tags.place_keys, lambda: _by_track(tags))
+    is_first = np.ones(len(tags), np.bool_)
 
     def sort(tracks: tuple[int, int]) -> None:
         part = slice(*bounds[list(tracks)])
@@ -71,6 +71,13 @@ def _matched_by_label(tags: Tags) -> tuple[np.ndarray, np.ndarray]:
 
     thread_map(sort, whole_spans(bounds, ROWS_A_TASK))
     return order, is_first
+
+
+def _by_track(tags: Tags) -> tuple[np.ndarray, np.ndarray]:
+    """The rows in order of track, and each track's offset. Tracks are few, so this is a quick radix sort."""
+    track = tags.track()
+    order = np.argsort(track.astype(np.min_scalar_type(2 * len(tags.contigs))), kind="stable")
+    return order, offsets_of(np.bincount(track))
 
 
 def _matched_by_rank(tags: Tags, sample: np.ndarray) -> tuple[np.ndarray, np.ndarray]:

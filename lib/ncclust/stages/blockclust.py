@@ -40,7 +40,7 @@ def run(arguments: Namespace, outputs: Outputs) -> None:
     blocks = read_settings(arguments, BlockSettings)
     result = blockclust(libraries, annotation, model, blocks, settings, ledger)
 
-    called, loci, clusters, counts = result.called, result.loci, result.clusters, result.called.counts()
+    called, loci, clusters, counts = result.called, result.loci, result.clusters, result.counts
     results.add("blocks.txt", write_block_groups, called.groups)
     results.add("loci.tsv", write_loci, loci)
     results.add("candidates.tsv", write_loci, result.candidates)

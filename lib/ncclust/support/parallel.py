@@ -9,6 +9,7 @@ import operator
 import os
 import signal
 import threading
+from collections import deque
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from concurrent.futures import BrokenExecutor, Executor, Future, ProcessPoolExecutor, ThreadPoolExecutor
 from contextlib import contextmanager
@@ -27,6 +28,7 @@ R = TypeVar("R")
 
 ROWS_A_TASK = 2**18  # for work of nanoseconds a row
 MOST_STREAMING = 4  # threads; a stream's serial ends could not feed more
+MOST_PENDING = 8  # items of a stream that wait to be used
 
 _budget = 1
 _free_cores = threading.Semaphore(0)
@@ -73,33 +75,45 @@ def thread_pair(first: Callable[[], T], second: Callable[[], R]) -> tuple[T, R]:
 def thread_stream(items: Iterable[T], function: Callable[[T], R], use: Callable[[R], object]) -> None:
     """use(function(item)) for each. Items are made, and results used, one at a time and in order.
 
-    Each thread sees its item through all three steps, so the data stays in one core's cache.
+    Each thread does all three steps, so an item mostly stays in one core's cache. The earliest error is raised.
     """
-    source, making, latest = iter(items), threading.Lock(), Future[bool]()
-    latest.set_result(True)
+    source, making, using = iter(items), threading.Lock(), threading.Lock()
+    pending: deque[Future[list[R]]] = deque()
 
     def take_one() -> bool:
-        """Each turn ends by saying whether to go on. An error is passed from turn to turn, so the earliest wins."""
-        nonlocal latest
-        turn = Future[bool]()
+        outcome = Future[list[R]]()
         try:
             with making:
-                before, latest = latest, turn
+                pending.append(outcome)
                 taken = list(islice(source, 1))
-            results = list(map(function, taken))
-            if goes_on := before.result() and bool(results):
-                use(*results)
-            turn.set_result(goes_on)
+            outcome.set_result(list(map(function, taken)))
+            return bool(taken)
         except Exception as error:
-            turn.set_exception(before.exception() or error)
-        return turn.result()
+            outcome.set_exception(error)
+            return False
+
+    def use_finished() -> None:
+        try:
+            while pending and (pending[0].done() or len(pending) > MOST_PENDING):
+                for result in pending[0].result():
+                    use(result)
+                pending.popleft()
+        except Exception as error:
+            pending[0] = Future()
+            pending[0].set_exception(error)  # stays in front, and so stops the other threads
+            raise
+        finally:
+            using.release()
 
     def work(_: int) -> None:
-        # The others wait for this thread's turn with their cores held, so it would never get back one that it lent.
-        outside = _in_stream.set(True)
+        # Threads wait for the locks with their cores held, so one that lent its core might never get it back.
+        outside, has_more = _in_stream.set(True), True
         try:
-            while take_one():
+            while has_more:
                 _heed_interrupt()
+                has_more = take_one()
+                if using.acquire(blocking=not has_more or len(pending) > MOST_PENDING):
+                    use_finished()
         finally:
             _in_stream.reset(outside)
 
