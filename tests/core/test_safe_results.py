@@ -129,3 +129,14 @@ def test_a_rerun_replaces_its_markdown_and_takes_any_file_name(ncclust, table, t
 def test_labels_are_found_by_their_header_without_an_id_column(tmp_path):
     (tmp_path / "labels").write_text("name,length,Family\na,70,tRNA\n")
     assert read_labels(tmp_path / "labels") == {"a": "tRNA"}
+
+
+def test_a_stop_while_results_are_moved_comes_too_late(ncclust, tmp_path, monkeypatch):
+    def move_and_stop(draft, final):
+        draft.rename(final)
+        signal.raise_signal(signal.SIGTERM)
+
+    (tmp_path / "tags").write_text("c\t100\t122\ta\t90\t+\n")
+    monkeypatch.setattr("pathlib.Path.replace", move_and_stop)
+    ncclust("blocks", tmp_path / "tags", "--out", tmp_path / "groups", "--counts", tmp_path / "counts")
+    assert (tmp_path / "groups").exists() and (tmp_path / "counts").exists()

@@ -1,8 +1,10 @@
 """Writing results so that they appear together and whole, or not at all, and never in an input's place."""
 
 import shutil
+import signal
 import tempfile
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from types import TracebackType
 
@@ -102,9 +104,21 @@ class Outputs:
                 shutil.copyfileobj(source, sink)
         for final, draft in self._drafts.items():
             (final if draft.is_dir() else final.parent).mkdir(parents=True, exist_ok=True)
-        for old in self._outdated:
-            old.unlink(missing_ok=True)
-        for final, draft in files.items():
-            draft.replace(final)
+        with _uninterrupted():
+            for old in self._outdated:
+                old.unlink(missing_ok=True)
+            for final, draft in files.items():
+                draft.replace(final)
         if self.farewell:
             say(self.farewell)
+
+
+@contextmanager
+def _uninterrupted() -> Iterator[None]:
+    """A stop between two moves would leave neither the earlier result nor the new one."""
+    handlers = {stop: signal.signal(stop, signal.SIG_IGN) for stop in (signal.SIGINT, signal.SIGTERM)}
+    try:
+        yield
+    finally:
+        for stop, handler in handlers.items():
+            signal.signal(stop, handler)
