@@ -65,7 +65,7 @@ def edited(sound, edits):
         elif how > 240:
             arrays.pop(name, None)
         else:
-            with contextlib.suppress(LookupError, TypeError, ValueError, ArithmeticError), np.errstate(all="ignore"):
+            with contextlib.suppress(Exception), np.errstate(all="ignore"):  # not every edit fits every array
                 arrays[name] = ARRAY_EDITS[how % len(ARRAY_EDITS)](np.asarray(arrays[name]), place, value)
     np.savez(file := io.BytesIO(), header=np.frombuffer(json.dumps(header).encode(), np.uint8), **arrays)
     content = bytearray(file.getvalue())
