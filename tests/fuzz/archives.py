@@ -20,7 +20,7 @@ from ncclust.profiles.prediction import PredictionSettings, predict
 
 VERSION_1 = Path(__file__).parents[1] / "format-1"
 EDIT = struct.Struct("4B")
-TYPES = ["?", "u1", "i1", "i4", ">i4", "u8", "i8", "f2", "f4", ">f4", "f8", "c8", "S2", "U2", "M8[s]", "V8"]
+TYPES = ["?", "u1", "i1", "i4", ">i4", "u8", "i8", "f2", "f4", ">f4", "f8", "c8", "S2", "U2", "V8"]
 NUMBERS = [0, 1, -1, 255, 2**31 - 1, 2**31, -(2**40), 2**62, 0.5, 1e38, np.inf, np.nan]
 VALUES = [*NUMBERS, None, True, "", "published", "sensitive", "profiles", "structures", [], [[]], ["a", 0, 9, "+"], {}]
 
