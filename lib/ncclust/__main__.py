@@ -9,7 +9,7 @@ def run() -> None:
     # We thread above BLAS, so that --threads is the whole budget and sums keep one order. Set before numpy loads.
     for variable in ("OPENBLAS_NUM_THREADS", "OMP_NUM_THREADS", "MKL_NUM_THREADS"):
         os.environ[variable] = "1"
-    # Nearly all objects live to the end, so searching them for cycles is a tenth of a short run, for nothing.
+    # Nearly all objects live to the end, so searching them for cycles, as it runs or at exit, gains nothing.
     gc.set_threshold(200_000)
     from ncclust.stages.main import main
 

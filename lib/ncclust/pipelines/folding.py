@@ -68,10 +68,13 @@ def load_alignments(
             ledger.drop(ALIGNMENTS, record.id, f"over the limit of {MOST_ROWS_READ:,} rows")
         else:
             items += _items_of(record, _for_shard(settings) if SHARD in record.features else settings, ledger)
-    if len(set(filter(None, map(_assembly, items)))) > 1:
+    assemblies = list(map(_assembly, items))
+    if len(set(filter(None, assemblies))) > 1:
         note = "items placed on several genomes, whose names stay in their places; --reference picks one"
-        ledger.notes[note] += sum(map(bool, map(_assembly, items)))
-        items = [replace(item, place=item.origin) if _assembly(item) else item for item in items]
+        ledger.notes[note] += sum(map(bool, assemblies))
+        items = [
+            replace(item, place=item.origin) if lost else item for item, lost in zip(items, assemblies, strict=True)
+        ]
     for note, count in ledger.notes.items():
         say(f"{note}: {count:,}")
     return items

@@ -54,7 +54,7 @@ def counted_lines(lines: BedLines, choice: str) -> Tags:
         require_uncollapsed(names, is_counted, np.bincount(site), tags, site)
     if not is_counted.any():
         if is_flat and places.max() > 1 and names.are(Style.SEQUENCER).mean() > 0.5:
-            return _shared_among_places(tags, names, read)
+            return _shared_among_places(tags, names, read, places)
         return _one_read_each(tags) if is_flat else tags
     reads, mappings = np.where(is_counted, names.number, 1).astype(np.int64), np.where(is_counted, places, 1)
     return replace(tags, height=shared_heights(reads, mappings), reads=reads, mappings=mappings)
@@ -108,9 +108,9 @@ def _one_read_each(lines: Tags) -> Tags:
     return replace(lines, text=np.array([ord("N")], np.uint8), label_start=ones - 1, label_end=ones)
 
 
-def _shared_among_places(lines: Tags, names: Names, read: np.ndarray) -> Tags:
+def _shared_among_places(lines: Tags, names: Names, read: np.ndarray, mappings: np.ndarray) -> Tags:
     """Single reads, some on several lines. Those with the same places are one tag, named after one of them."""
-    mappings, ones = np.bincount(read)[read], np.ones(len(lines), np.int64)
+    ones = np.ones(len(lines), np.int64)
     all_places = np.zeros(read.max() + 1, np.uint64)
     np.add.at(all_places, read, scrambled(lines.place_keys()))
     tag = Numbering().add(all_places)[0][read]

@@ -38,10 +38,11 @@ class Results:
         self.add("clusters.bed", write_cluster_bed, findings.clusters, findings.graph.places)
         self.add("dropped.tsv", write_dropped, findings.ledger.dropped)
         report = report_in_folder(findings, self._arguments, self._outputs)
-        self.add("neighbours.tsv", write_neighbour_table, listing)
-        # The slowest first, so that the workers end together.
-        process_map(operator.call, [report, self._writers.pop(), *self._writers], "writing results")
         out = self._arguments.out
+        neighbours = partial(write_neighbour_table, self._outputs.file(out / "neighbours.tsv"), listing)
+        # The slowest first, so that the workers end together.
+        writers: list[Callable[[], None]] = [report, neighbours, *self._writers]
+        process_map(operator.call, writers, "writing results")
         files = [
             path.relative_to(out.resolve()) for path in self._outputs.files() if path.is_relative_to(out.resolve())
         ]
