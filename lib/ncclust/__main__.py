@@ -1,9 +1,21 @@
 """The `ncclust` command."""
 
 import gc
+import importlib.util
 import os
 import sys
 from pathlib import Path
+
+
+def defer_import(name: str) -> None:
+    """The module is loaded when something in it is first used."""
+    parent, _, child = name.rpartition(".")
+    spec = importlib.util.find_spec(name)
+    if spec and spec.loader and name not in sys.modules:
+        spec.loader = importlib.util.LazyLoader(spec.loader)
+        sys.modules[name] = module = importlib.util.module_from_spec(spec)
+        spec.loader.exec_module(module)
+        setattr(sys.modules[parent], child, module)
 
 
 def run() -> None:
@@ -12,6 +24,8 @@ def run() -> None:
         os.environ[variable] = "1"
     # Nearly all objects live to the end, so searching them for cycles, as it runs or at exit, gains nothing.
     gc.set_threshold(200_000)
+    for unused in ("numpy.f2py", "numpy.testing"):  # scipy copies every name of numpy, and so would load them
+        defer_import(unused)
     from ncclust.cli.main import main
 
     if tools := os.environ.get("NCCLUST_GALAXY_TOOLS"):

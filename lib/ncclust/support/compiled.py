@@ -12,6 +12,7 @@ from typing import Any
 
 import numba
 from numba.core import caching, event
+from numba.core.runtime import rtsys
 
 from ncclust.support.progress import say
 
@@ -25,8 +26,19 @@ NUMBAS_LOCATORS = "UserProvidedCacheLocator,InTreeCacheLocator,UserWideCacheLoca
 
 def compiled(function: Callable[..., Any] | None = None, /, **options: Any) -> Any:
     """numba's njit: cached, without the GIL, and with numpy's rules for division, which let loops vectorise."""
-    decorate = numba.njit(cache=True, nogil=True, error_model="numpy", no_cfunc_wrapper=True, **options)
-    return decorate(function) if function else decorate
+    if function is None:
+        return functools.partial(compiled, **options)
+    kernel = numba.njit(nogil=True, error_model="numpy", no_cfunc_wrapper=True, **options)(function)
+    kernel._cache = KernelCache(function)  # type: ignore[attr-defined]
+    return kernel
+
+
+class KernelCache(caching.FunctionCache):
+    def load_overload(self, sig: Any, target_context: Any) -> Any:
+        """numba would first import its whole compiler, a quarter of a start. Cached code needs only its runtime."""
+        rtsys.initialize(target_context)
+        with self._guard_against_spurious_io_errors():
+            return self._load_overload(sig, target_context)
 
 
 def private_folder(parent: Path) -> Path | None:

@@ -11,6 +11,7 @@ from ncclust.support.compiled import compiled
 from ncclust.support.parallel import ROWS_A_TASK, spans, thread_map
 
 VACANT = -1
+LOOKAHEAD = 16  # keys; a table's cells are asked for this early, so that the waits for memory overlap
 
 
 def _int32_at(typing_context: Any, data: Any, position: Any) -> Any:
@@ -24,7 +25,21 @@ def _int32_at(typing_context: Any, data: Any, position: Any) -> Any:
     return types.int64(data, types.int64), generate
 
 
+def _prefetch(typing_context: Any, array: Any, position: Any) -> Any:
+    """Start to bring a cell into the cache. One that lies outside the array does no harm."""
+
+    def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> None:
+        address = builder.gep(context.make_array(array)(context, builder, arguments[0]).data, [arguments[1]])
+        number, pointer = ir.IntType(32), ir.IntType(8).as_pointer()
+        kind = ir.FunctionType(ir.VoidType(), [pointer, number, number, number])
+        function = builder.module.declare_intrinsic("llvm.prefetch", [pointer], kind)
+        builder.call(function, [builder.bitcast(address, pointer), number(0), number(3), number(1)])
+
+    return types.void(array, types.int64), generate
+
+
 int32_at: Any = intrinsic(_int32_at)
+prefetch: Any = intrinsic(_prefetch)
 
 
 @compiled
@@ -36,20 +51,29 @@ def mix(first: np.uint64, second: np.uint64 | int) -> np.uint64:
     return value ^ (value >> np.uint64(31))
 
 
-@compiled
+@compiled(_nrt=False, forceinline=True)
 def hash_bytes(data: np.ndarray, start: int, end: int) -> np.uint64:
-    state, rest = mix(np.uint64(1), end - start), 0
-    while start + 8 <= end:
-        state = mix(state, int32_at(data, start) << 32 ^ int32_at(data, start + 4))
-        start += 8
-    for position in range(start, end):
-        rest = rest << 8 | data[position]
-    return mix(state, rest)
+    """The sum of a hash for each 8 bytes and their offset, so that none waits for another. The last 8 may overlap."""
+    total, last = np.uint64(0), 0
+    if end - start < 8:
+        for position in range(start, end):
+            last = last << 8 | data[position]
+    else:
+        last = _int64_at(data, end - 8)
+        for offset in range(0, end - start - 8, 8):
+            total += mix(np.uint64(offset), _int64_at(data, start + offset))
+    return mix(total + mix(np.uint64(1), end - start), last)
 
 
-@compiled
+@compiled(_nrt=False, forceinline=True)
+def _int64_at(data: np.ndarray, position: int) -> int:
+    return int32_at(data, position + 4) << 32 | int32_at(data, position) & 0xFFFFFFFF
+
+
+@compiled(_nrt=False)
 def _hash_spans(data: np.ndarray, starts: np.ndarray, ends: np.ndarray, hashes: np.ndarray) -> None:
     for row in range(len(hashes)):
+        prefetch(data, starts[min(row + LOOKAHEAD, len(hashes) - 1)])
         hashes[row] = hash_bytes(data, starts[row], ends[row])
 
 
@@ -95,18 +119,21 @@ class Numbering:
         return numbers
 
 
-@compiled
+@compiled(_nrt=False)
 def _number(
     keys: np.ndarray, known: np.ndarray, slots: np.ndarray, before: int, numbers: np.ndarray, firsts: np.ndarray
 ) -> int:
     """Open addressing. With an empty `firsts`, keys are looked up and not inserted."""
-    count, mask = before, len(slots) - 1
+    count, mask, last = before, np.uint64(len(slots) - 1), len(keys) - 1
     for row in range(len(keys)):
-        slot = np.int64(keys[row]) & mask
-        while slots[slot] != VACANT and known[slots[slot]] != keys[row]:
-            slot = (slot + 1) & mask
+        prefetch(slots, keys[min(row + 2 * LOOKAHEAD, last)] & mask)
+        prefetch(known, slots[keys[min(row + LOOKAHEAD, last)] & mask])
+        key = keys[row]
+        slot = key & mask
+        while slots[slot] != VACANT and known[np.uint32(slots[slot])] != key:
+            slot = (slot + np.uint64(1)) & mask
         if slots[slot] == VACANT and len(firsts):
-            slots[slot], known[count], firsts[count - before] = count, keys[row], row
+            slots[slot], known[count], firsts[count - before] = count, key, row
             count += 1
         numbers[row] = slots[slot]
     return count

@@ -5,6 +5,8 @@ from functools import cached_property
 
 import numpy as np
 
+from ncclust.support.compiled import compiled
+
 TINY = 1e-12
 
 
@@ -41,8 +43,9 @@ class Segments:
 
     def argmax(self, values: np.ndarray) -> np.ndarray:
         """The first row that has the segment's greatest value."""
-        rows = np.arange(len(values))
-        return self.min(np.where(values == self.spread(self.max(values)), rows, len(rows)))
+        rows = np.empty(len(self), np.int64)
+        _argmax(self.offsets, np.ascontiguousarray(values, np.float64), rows)
+        return rows
 
     def shares(self, weights: np.ndarray) -> np.ndarray:
         """Weights that sum to 1 in each segment, unless they are all 0."""
@@ -57,9 +60,10 @@ class Segments:
 
     def pooled(self, values: np.ndarray, weights: np.ndarray) -> np.ndarray:
         """For each row, the summed weight of its segment's rows that have the same whole, non-negative value."""
-        stride = int(values.max(initial=0)) + 1
-        _, cell = np.unique(self.owner * stride + values, return_inverse=True)
-        return np.bincount(cell, weights)[cell]
+        values, sums = np.ascontiguousarray(values, np.int64), np.empty(len(values))
+        cells = np.zeros(values.max(initial=0) + 1)
+        _pool(self.offsets, values, np.ascontiguousarray(weights, np.float64), cells, sums)
+        return sums
 
     def entropy(self, values: np.ndarray, weights: np.ndarray) -> np.ndarray:
         """In bits, of whole, non-negative values."""
@@ -68,8 +72,43 @@ class Segments:
 
     def spectrum(self, values: np.ndarray, weights: np.ndarray, knots: tuple[float, ...]) -> np.ndarray:
         """A histogram a segment, without hard borders: each weight is shared between the two nearest knots."""
-        position = np.interp(values, knots, np.arange(len(knots)))
-        below = np.minimum(position.astype(np.int64), len(knots) - 2)
-        cell, cells, upper = self.owner * len(knots) + below, len(self) * len(knots), weights * (position - below)
-        counts = np.bincount(cell, weights - upper, cells) + np.bincount(cell + 1, upper, cells)
-        return counts.reshape(len(self), len(knots))
+        counts = np.zeros((len(self), len(knots)))
+        _spread_on_knots(self.offsets, *(np.ascontiguousarray(x, np.float64) for x in (values, weights, knots)), counts)
+        return counts
+
+
+@compiled
+def _argmax(offsets: np.ndarray, values: np.ndarray, rows: np.ndarray) -> None:
+    for segment in range(len(rows)):
+        best = offsets[segment]
+        greatest = values[best]
+        for row in range(best, offsets[segment + 1]):
+            if values[row] > greatest:
+                best, greatest = row, values[row]
+        rows[segment] = best
+
+
+@compiled
+def _pool(offsets: np.ndarray, values: np.ndarray, weights: np.ndarray, cells: np.ndarray, sums: np.ndarray) -> None:
+    for segment in range(len(offsets) - 1):
+        first, stop = offsets[segment], offsets[segment + 1]
+        for row in range(first, stop):
+            cells[values[row]] += weights[row]
+        for row in range(first, stop):
+            sums[row] = cells[values[row]]
+        for row in range(first, stop):
+            cells[values[row]] = 0
+
+
+@compiled
+def _spread_on_knots(
+    offsets: np.ndarray, values: np.ndarray, weights: np.ndarray, knots: np.ndarray, counts: np.ndarray
+) -> None:
+    for segment in range(len(counts)):
+        for row in range(offsets[segment], offsets[segment + 1]):
+            value, below = min(max(values[row], knots[0]), knots[-1]), 0
+            for knot in range(1, len(knots) - 1):
+                below += value >= knots[knot]
+            upper = weights[row] * ((value - knots[below]) / (knots[below + 1] - knots[below]))
+            counts[segment, below] += weights[row] - upper
+            counts[segment, below + 1] += upper

@@ -119,7 +119,7 @@ def with_distinct_sites(found: Alignments) -> Alignments:
     return replace(found, sites=sites)
 
 
-@compiled
+@compiled(_nrt=False)
 def merge_sites(sites: np.ndarray, number: np.ndarray, merged: np.ndarray) -> None:
     for row in range(len(sites)):
         site = merged[number[row]]

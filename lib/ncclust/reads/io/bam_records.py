@@ -255,12 +255,13 @@ def _optional_fields(data: np.ndarray, at: int, stop: int) -> tuple[int, bool, b
     return max(hits, chosen_among), chosen_among + weight > 0, is_shortstack, weight, score, edits, group, others
 
 
-@compiled
+@compiled(_nrt=False)
 def _decode_bases(data: np.ndarray, sites: np.ndarray, letters: np.ndarray) -> None:
     done = 0
-    for site in sites:
-        minus, packed, bases = site.minus, site.label, site.bases
+    for row in range(len(sites)):
+        minus, packed, bases = np.int64(sites[row].minus), sites[row].label, np.int64(sites[row].bases)
+        first, step = done + minus * (bases - 1), 1 - 2 * minus
         for base in range(bases):
-            code = data[packed + base // 2] >> (0 if base % 2 else 4) & 15
-            letters[done + (bases - 1 - base if minus else base)] = LETTERS[16 * minus + code]
+            code = data[np.uint64(packed + (base >> 1))] >> (4 - 4 * (base & 1)) & 15
+            letters[np.uint64(first + step * base)] = LETTERS[np.uint64(16 * minus + code)]
         done += bases

@@ -26,7 +26,7 @@ def _parse_names(data: np.ndarray, starts: np.ndarray, ends: np.ndarray, records
         records[row].name, records[row]["count"], records[row].style = parse_name(data, starts[row], ends[row])
 
 
-@compiled
+@compiled(_nrt=False, forceinline=True)
 def parse_name(data: np.ndarray, start: int, end: int) -> tuple[np.uint64, int, int]:
     """A record's name, count and style."""
     if end > start and data[end - 1] == SEMICOLON:
@@ -43,7 +43,7 @@ def parse_name(data: np.ndarray, start: int, end: int) -> tuple[np.uint64, int, 
     return hash_bytes(data, start, end), number if is_count else 1, style
 
 
-@compiled
+@compiled(_nrt=False, forceinline=True)
 def end_without_mate(data: np.ndarray, start: int, end: int) -> int:
     """Some aligners keep the mate's number, as in `name/2`, or `SRR1.456.2` from fastq-dump."""
     if end - start < 3 or not ZERO < data[end - 1] <= ZERO + 2 or data[end - 2] not in (SLASH, DOT):
@@ -54,7 +54,7 @@ def end_without_mate(data: np.ndarray, start: int, end: int) -> int:
     return end - 2 if data[end - 2] == SLASH or data[before] == DOT else end
 
 
-@compiled
+@compiled(_nrt=False, forceinline=True)
 def _style(data: np.ndarray, start: int, digits: int, is_count: bool) -> tuple[int, int]:
     """By what stands before the last digits. Also, where the part that identifies the read starts."""
     size, bases = digits - start, digits
