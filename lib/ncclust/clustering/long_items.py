@@ -7,7 +7,7 @@ import numpy as np
 from ncclust.clustering.assignment import UNCLUSTERED, numbered_by_size
 from ncclust.clustering.neighbour_graph import ABSENT, NeighbourGraph, Windows
 from ncclust.support.intervals import Interval, window_spans, within
-from ncclust.support.ragged import run_starts
+from ncclust.support.ragged import ranks_in_runs, run_starts
 
 LONGEST_WHOLE = 600
 WINDOW, STEP = 400, 240
@@ -55,7 +55,7 @@ def with_item_neighbours(graph: NeighbourGraph, windows: Windows, count: int) ->
     order = np.lexsort((-similarities, others, items))
     best = order[run_starts(items[order], others[order]) & (items != others)[order]]
     best = best[np.lexsort((-similarities[best], items[best]))]
-    rank = np.arange(len(best)) - np.searchsorted(items[best], items[best])
+    rank = ranks_in_runs(items[best])
     best, rank = best[rank < count], rank[rank < count]
     neighbours = np.full((len(graph.ids), min(count, len(graph.ids) - 1)), ABSENT, np.int32)
     closeness = np.full(neighbours.shape, -np.inf, np.float32)

@@ -8,6 +8,7 @@ from ncclust.clustering.neighbour_graph import ABSENT
 from ncclust.similarity.spaces import Space
 from ncclust.similarity.top_k import best_of, most_voted
 from ncclust.support.parallel import spans, thread_map
+from ncclust.support.ragged import ranks_in_runs
 
 Ranked = tuple[np.ndarray, np.ndarray]  # each item's neighbours, best first, and their similarities
 
@@ -72,7 +73,7 @@ def _reverse_neighbours(found: Ranked, count: int) -> np.ndarray:
     present = neighbours != ABSENT
     order = np.lexsort((-similarities[present], neighbours[present]))
     listed, lister = neighbours[present][order], np.nonzero(present)[0][order]
-    rank = np.arange(len(listed)) - np.searchsorted(listed, listed)
+    rank = ranks_in_runs(listed)
     reverse = np.full((len(neighbours), count), ABSENT, np.int32)
     reverse[listed[rank < count], rank[rank < count]] = lister[rank < count]
     return reverse

@@ -78,3 +78,8 @@ def run_starts(*columns: np.ndarray) -> np.ndarray:
     starts = np.ones(len(columns[0]), np.bool_)
     starts[1:] = np.any([column[1:] != column[:-1] for column in columns], axis=0)
     return starts
+
+
+def ranks_in_runs(ascending: np.ndarray) -> np.ndarray:
+    """For each value, how many equal ones come before it."""
+    return np.arange(len(ascending)) - np.searchsorted(ascending, ascending)

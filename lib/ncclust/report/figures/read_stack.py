@@ -11,6 +11,7 @@ from ncclust.report.content import amount
 from ncclust.report.figures.colours import FAINT, MISMATCH, STEM
 from ncclust.report.figures.guides import shortened
 from ncclust.report.figures.marks import END, Boxes, Labels, Letters, Mark
+from ncclust.support.ragged import ranks_in_runs
 from ncclust.support.segments import TINY, Segments
 
 LEFT, RIGHT, NUMBERS = 4, 676, (738, 798)  # the last are the right edges of the columns beside the reads
@@ -72,7 +73,7 @@ def _listed_rows(
     rows = rows[is_near | (loci.max(end) - loci.min(start) <= WINDOW)[owner] | (rows == best[owner])]
     owner = loci.owner[rows]
     priority = np.where(is_leader[rows], 2, merit[rows] / np.maximum(merit[best], TINY)[owner])
-    rank = np.arange(len(rows)) - np.searchsorted(owner, owner)
+    rank = ranks_in_runs(owner)
     rows = rows[np.argsort(3 * owner - priority, kind="stable")][rank < MOST_READS]
     return rows[np.lexsort((-merit[rows], groups.block[rows], loci.owner[rows]))]
 

@@ -15,7 +15,7 @@ from ncclust.structures.motifs.motif import MOST_SAMPLED, ItemProfiles, Motif, j
 from ncclust.structures.msa.consensus_alignment import DEEP
 from ncclust.structures.msa.progressive import spread
 from ncclust.support.parallel import process_map_in_batches
-from ncclust.support.ragged import run_starts
+from ncclust.support.ragged import ranks_in_runs, run_starts
 
 PARTNERS_OF_A_GROUP = 12
 PARTNERS_OF_AN_ITEM = 3
@@ -150,7 +150,7 @@ class Merging:
         appeal = total / np.sqrt(sizes[second])
         order = np.lexsort((second, -appeal, first))
         first, second, total, appeal = first[order], second[order], total[order], appeal[order]
-        rank = np.arange(len(first)) - np.searchsorted(first, first)
+        rank = ranks_in_runs(first)
         of_item = (rank < PARTNERS_OF_AN_ITEM) & ((appeal + NO_LINK >= self.chance - 1) | self.is_small)
         chosen = np.where(sizes[first] > 1, rank < PARTNERS_OF_A_GROUP, of_item) | (first < scanning)
         ends, unique = np.unique(np.sort([first[chosen], second[chosen]], axis=0), axis=1, return_index=True)
@@ -179,7 +179,7 @@ class Merging:
             guests = [self._motif(pairs[index][1]) for index in batch]
             return homology.measures(self._motif(pairs[batch[0]][0]), guests, links[batch], least[batch])
 
-        starts = run_starts(ends[0], (np.arange(len(pairs)) - np.searchsorted(ends[0], ends[0])) // GUESTS_A_TASK)
+        starts = run_starts(ends[0], ranks_in_runs(ends[0]) // GUESTS_A_TASK)
         batches = np.split(np.arange(len(pairs)), np.flatnonzero(starts)[1:])
         rows = [
             row
