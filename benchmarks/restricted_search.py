@@ -14,9 +14,9 @@ import numpy as np
 from benchmarks.measure import NCCLUST, measure, print_table
 from ncclust.clustering.greedy_candidates import CandidateSettings
 from ncclust.clustering.rules import ClusterSettings, find_clusters
+from ncclust.pipelines.refinement import RefineSettings, clusters_of
 from ncclust.similarity.io.graph_file import read_graph
 from ncclust.structures.folding.folded_file import read_folded
-from ncclust.structures.msa.refinement import RefineSettings, clusters_of
 from ncclust.structures.published.model_rounds import Rounds
 
 

@@ -25,12 +25,12 @@ from ncclust.clustering.assignment import Clusters
 from ncclust.clustering.neighbour_graph import NeighbourGraph
 from ncclust.clustering.rules import ClusterSettings, find_clusters
 from ncclust.pipelines.neighbour_search import find_neighbours
+from ncclust.pipelines.refinement import RefineSettings
 from ncclust.structures.encoding import encode_structures
 from ncclust.structures.folding.folded import Folded
 from ncclust.structures.motifs.homology import MODEL_FILE
 from ncclust.structures.motifs.merging import FEWEST_ITEMS, FITTED_SIZE, Group, Pair
 from ncclust.structures.motifs.whole_families import whole_families
-from ncclust.structures.msa.refinement import RefineSettings
 from ncclust.structures.sensitive.network_fold import fold_sensitive
 from ncclust.support.network import Network
 from ncclust.support.settings import DEFAULT_SEED, SENSITIVE

@@ -28,7 +28,8 @@ from ncclust.report.tracks import write_coverage, write_loci_gff
 from ncclust.similarity.io.graph_file import write_graph, write_neighbour_table
 from ncclust.structures.folding.folded_file import write_dot_brackets, write_folded
 from ncclust.structures.msa import aligned_cluster_files
-from ncclust.structures.msa.member_parts import has_orthologs, write_ortholog_alignments, write_part_bed
+from ncclust.structures.msa.ortholog_alignments import has_orthologs, write_ortholog_alignments
+from ncclust.structures.msa.part_bed import write_part_bed
 from ncclust.structures.rfam.family_tables import write_families
 from ncclust.support.io.run_record import RUN_FILE, files_of_run, write_dropped, write_record
 from ncclust.support.io.tables import write_columns

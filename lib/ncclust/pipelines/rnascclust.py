@@ -5,12 +5,12 @@ from dataclasses import dataclass, field
 
 from ncclust.clustering.rules import ClusterSettings, find_clusters
 from ncclust.pipelines.neighbour_search import Neighbours, find_neighbours
+from ncclust.pipelines.refinement import Refined, RefineSettings, refine_clusters
 from ncclust.structures.alignment import Alignment
 from ncclust.structures.encoding import encode_structures
 from ncclust.structures.folding.batch_folding import FoldSettings, fold_alignments
 from ncclust.structures.folding.folded import Folded
 from ncclust.structures.infernal.model_matches import FamilySettings
-from ncclust.structures.msa.refinement import Refined, RefineSettings, refine_clusters
 from ncclust.structures.rfam.family_shares import FamilyShare, best_matches, family_shares
 from ncclust.structures.rfam.reference_matches import References, matches_to_references
 

@@ -15,11 +15,12 @@ from ncclust.cli.options import add_settings, bounded, read_settings
 from ncclust.cli.outputs import Outputs
 from ncclust.clustering.greedy_candidates import CandidateSettings
 from ncclust.clustering.io.cluster_table import write_clusters
+from ncclust.pipelines.refinement import RefineSettings, refine_clusters, require_programs
 from ncclust.similarity.io.graph_file import read_graph
 from ncclust.structures.evidence.item_table import item_table
 from ncclust.structures.msa import aligned_cluster_files
-from ncclust.structures.msa.member_parts import write_ortholog_alignments, write_part_bed
-from ncclust.structures.msa.refinement import RefineSettings, refine_clusters, require_programs
+from ncclust.structures.msa.ortholog_alignments import write_ortholog_alignments
+from ncclust.structures.msa.part_bed import write_part_bed
 from ncclust.support.errors import UsageError
 from ncclust.support.io.tables import write_columns
 

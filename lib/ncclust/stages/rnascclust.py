@@ -12,11 +12,11 @@ from ncclust.cli.provenance import command_record
 from ncclust.cli.report_files import add_report_options
 from ncclust.cli.result_folder import Results
 from ncclust.clustering.rules import ClusterSettings
+from ncclust.pipelines.refinement import RefineSettings, require_programs
 from ncclust.pipelines.rnascclust import RnascClustSettings, rnascclust
 from ncclust.report.findings import Findings
 from ncclust.structures.evidence.item_table import item_table
 from ncclust.structures.io.input_settings import InputSettings
-from ncclust.structures.msa.refinement import RefineSettings, require_programs
 from ncclust.structures.rfam.reference_matches import read_references
 from ncclust.support.ledger import Ledger
 
