@@ -9,7 +9,6 @@ from ncclust.reads.annotation.gene_classes import OTHER
 from ncclust.reads.annotation.gene_overlaps import Gene, find_overlaps, overlapping
 from ncclust.reads.io.locus_table import Loci
 from ncclust.reads.loci.block_groups import BlockGroups
-from ncclust.reads.loci.gene_copies import shared_tags
 
 RELATIONS = OVERLAPS, TRAILS, LEADS, SHARES_READS, ANTISENSE = (
     "overlaps",
@@ -89,8 +88,8 @@ def _sharing_reads(groups: BlockGroups, loci: Loci, on_gene: list[str]) -> dict[
 
 
 def highest_placement(groups: BlockGroups, is_eligible: np.ndarray) -> np.ndarray:
-    """For each tag, the eligible row with the same read in the highest locus, or -1."""
-    rows, read = shared_tags(groups)
+    """For each tag whose read recurs, the eligible row with that read in the highest locus; otherwise -1."""
+    rows, read = groups.tags.recurring
     eligible = np.flatnonzero(is_eligible[rows])
     eligible = eligible[np.argsort(groups.heights()[groups.group_of_tags()[rows[eligible]]], kind="stable")]
     last = np.full(len(rows), -1)

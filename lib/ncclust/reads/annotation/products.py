@@ -11,10 +11,10 @@ from ncclust.reads.annotation.gene_parts import ARMS, LOOP, Part, gene_parts
 from ncclust.reads.annotation.nearby_genes import highest_placement
 from ncclust.reads.io.locus_table import Loci
 from ncclust.reads.loci.block_groups import BlockGroups
-from ncclust.reads.loci.dominant_reads import dominant_tags
-from ncclust.reads.loci.gene_copies import SHARED, copy_groups
+from ncclust.reads.loci.gene_copies import SHARED, copies_among
 from ncclust.support.intervals import Interval
 from ncclust.support.ragged import offsets_of
+from ncclust.support.segments import Segments
 
 SUFFIXES = {ARMS[0]: "5p", ARMS[1]: "3p", LOOP: "other", "full length": "full", "internal fragment": "internal"}
 COPY_NUMBER = re.compile(r"(.*\d[a-z]*)(?:-|(?<=[a-z]))\d+", re.IGNORECASE)  # as in mir-9-2 and MIRLET7A2
@@ -29,21 +29,21 @@ class Products(Loci):
     def counts(self, heights: csr_array) -> np.ndarray:
         """Product by sample, in whole reads. A read's shares at the gene copies add up to one."""
         size = len(self.of_tags)
-        membership = csr_array((np.ones(size), (self.of_tags, np.arange(size))), shape=(len(self), size))
-        return np.rint((membership @ heights).toarray()).astype(np.int64)
+        membership = csr_array((np.ones(size), self.of_tags, np.arange(size + 1)), shape=(size, len(self)))
+        return np.rint((membership.T.tocsr() @ heights).toarray()).astype(np.int64)
 
 
 def find_products(groups: BlockGroups, loci: Loci) -> Products:
     """`loci` has the groups' rows. Products come in the order of their first locus."""
     parts, part_of_tags = gene_parts(groups, loci)
     part_of_tags = _credited_to_genes(groups, parts, part_of_tags)
-    used, part_of_tags = np.unique(part_of_tags, return_inverse=True)
-    parts, reads = [parts[number] for number in used], np.bincount(part_of_tags, groups.tags.height)
-    pieces = _regrouped(groups, part_of_tags)
+    tags, sizes = groups.tags, np.bincount(part_of_tags)
+    used, part_of_tags = np.flatnonzero(sizes), (np.cumsum(sizes > 0) - 1)[part_of_tags]
+    parts, reads = [parts[number] for number in used], np.bincount(part_of_tags, tags.height)
 
     # Parts that stand on the same reads are one product, and so are parts of one name.
     copies: dict[tuple[int, str, str], list[int]] = {}
-    for number, (part, copy) in enumerate(zip(parts, copy_groups(pieces).tolist(), strict=True)):
+    for number, (part, copy) in enumerate(zip(parts, copies_among(tags, part_of_tags, reads).tolist(), strict=True)):
         copies.setdefault((copy, part.kind, part.part if part.gene else ""), []).append(number)
     members: dict[str, list[int]] = {}
     for numbers in copies.values():
@@ -54,8 +54,8 @@ def find_products(groups: BlockGroups, loci: Loci) -> Products:
     for product, numbers in enumerate(members.values()):
         numbers.sort(key=lambda number: -reads[number])
         product_of_parts[numbers] = product
-    mains, tags = [numbers[0] for numbers in members.values()], pieces.tags
-    commonest = dominant_tags(pieces)[mains].tolist()
+    mains, order = [numbers[0] for numbers in members.values()], np.argsort(part_of_tags, kind="stable")
+    commonest = order[Segments(offsets_of(sizes[used])).argmax(tags.height[order])[mains]].tolist()
     intervals = [
         Interval(locus.chrom, int(tags.start[row]), int(tags.end[row]), locus.strand)
         for locus, row in zip((groups.intervals[parts[main].locus] for main in mains), commonest, strict=True)
@@ -87,12 +87,6 @@ def _credited_to_genes(groups: BlockGroups, parts: list[Part], part_of_tags: np.
     credited = np.where(shares >= SHARED, targets[last], np.arange(len(parts)))[part_of_tags]
     credited[moved] = targets[:-1]
     return credited
-
-
-def _regrouped(groups: BlockGroups, group_of_tags: np.ndarray) -> BlockGroups:
-    """The same tags in other groups, of one block each, which have neither ids nor intervals."""
-    sizes, order = np.bincount(group_of_tags), np.argsort(group_of_tags, kind="stable")
-    return BlockGroups([""] * len(sizes), [], offsets_of(sizes), groups.tags.take(order), np.ones(len(order), np.int64))
 
 
 def _name(copies: list[Part], locus_ids: list[str]) -> str:

@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from ncclust.reads.counting import conventions
-from ncclust.reads.counting.conventions import AUTO, ONE, SCORE, Style, UnclearCounts, named
+from ncclust.reads.counting.conventions import AUTO, ONE, SCORE, NameStyles, Style, UnclearCounts
 from ncclust.reads.counting.tag_table import Tags, numbered_labels, position_sets, rounded_heights
 from ncclust.support.hashing import Numbering, scrambled
 
@@ -35,8 +35,9 @@ def counted_lines(lines: BedLines, choice: str) -> Tags:
     if choice != ONE and lines.is_tag.mean() > 0.5:
         is_stated = choice != AUTO or not scores.any()
         return replace(tags, height=rounded_heights(tags.reads / tags.mappings)) if is_stated else tags
-    is_raw, has_sequences = named(records, Style.SEQUENCER, Style.UMI).mean() > 0.5, tags.has_sequences()
-    are_reads = is_raw or has_sequences or named(records, Style.STATED, Style.COLLAPSED).mean() > 0.5
+    styles = NameStyles(records)
+    is_raw, has_sequences = styles.share(Style.SEQUENCER, Style.UMI) > 0.5, tags.has_sequences()
+    are_reads = is_raw or has_sequences or styles.share(Style.STATED, Style.COLLAPSED) > 0.5
     if choice == AUTO and (not are_reads or ":cluster_" in tags.label(0)):
         _require_reads(tags)
     is_flat = not scores.any() or bool((scores == 1).all())
@@ -47,13 +48,14 @@ def counted_lines(lines: BedLines, choice: str) -> Tags:
     position, read = scrambled(tags.interval_keys()), Numbering().add(records["name"].copy())[0]
     distinct, firsts = Numbering().add(position ^ tags.identities() if has_sequences else position)
     copies, hits = np.bincount(distinct), np.bincount(read)[read]
-    if choice == AUTO and not is_flat and _scores_are_counts(lines, is_raw, hits, copies.max() > 1):
+    if choice == AUTO and not is_flat and _scores_are_counts(lines, styles, is_raw, hits, copies.max() > 1):
         return tags
-    is_counted = conventions.counted_records(records, copies, choice)
-    if choice == AUTO and conventions.lacks_counts(records, is_counted):
+    counted = styles.counted(copies, choice)
+    is_counted = conventions.style_mask(counted)[records["style"]]
+    if choice == AUTO and styles.lack_counts(counted):
         conventions.require_uncollapsed(tags.take(firsts), len(tags) - len(firsts), has_sequences)
     # A name that recurs in one interval, such as `Exact`, identifies no read.
-    if named(records, Style.PLAIN).mean() > 0.5 or len(np.unique(position ^ records["name"])) < 0.99 * len(tags):
+    if styles.share(Style.PLAIN) > 0.5 or len(np.unique(position ^ records["name"])) < 0.99 * len(tags):
         hits = np.where(is_counted, hits, 1)
     reads = np.where(is_counted, records["count"], 1).astype(np.int64)
     tags = replace(tags, height=rounded_heights(reads / hits), reads=reads, mappings=hits)
@@ -69,18 +71,18 @@ def _may_be_qualities(scores: np.ndarray) -> bool:
     return bool(is_quality.all() or (scores == FILLER).all())
 
 
-def _scores_are_counts(lines: BedLines, is_raw: bool, hits: np.ndarray, repeats: bool) -> bool:
+def _scores_are_counts(lines: BedLines, styles: NameStyles, is_raw: bool, hits: np.ndarray, repeats: bool) -> bool:
     """For scores that may be mapping qualities. False if the names have the counts; a stop if neither is clear."""
     scores, number = lines.tags.height, lines.records["count"]
     # Among counts the greatest is rare, while many reads have the best quality.
     is_capped = scores.max() >= LOWEST_BEST_QUALITY and (scores == scores.max()).sum() >= max(3, len(scores) / 10)
-    if named(lines.records, Style.STATED).mean() > 0.5:
+    if styles.share(Style.STATED) > 0.5:
         return bool(scores.all() and not (number % scores).any())
     if is_raw:
         if is_capped:
             return False
         is_suspect = repeats
-    elif named(lines.records, Style.COLLAPSED).mean() > 0.5:
+    elif styles.share(Style.COLLAPSED) > 0.5:
         # The released BlockClust once wrote `id|mappings`, with a height as the score.
         if (number == scores).all() or (number == hits).all():
             return True

@@ -5,6 +5,7 @@ from enum import IntEnum
 import numpy as np
 
 from ncclust.reads.counting.tag_table import Tags
+from ncclust.support.compiled import compiled
 from ncclust.support.hashing import Numbering, scrambled
 
 AUTO, NAME, SCORE, ONE = "auto", "name", "score", "one"
@@ -29,36 +30,56 @@ class UnclearCounts(Exception):
     """The file does not say how many reads its records stand for."""
 
 
-def named(records: np.ndarray, *styles: Style) -> np.ndarray:
-    return np.isin(np.arange(len(Style)), styles)[records["style"]]
+class NameStyles:
+    """How a file's records are named. One pass over them answers most questions."""
+
+    def __init__(self, records: np.ndarray) -> None:
+        self._records, self._totals = records, np.zeros(len(Style), np.int64)
+        _tally_styles(records, self._totals)
+
+    def count(self, *styles: Style) -> int:
+        return int(self._totals[list(set(styles))].sum())
+
+    def share(self, *styles: Style) -> float:
+        return self.count(*styles) / len(self._records)
+
+    def counted(self, copies: np.ndarray, choice: str) -> list[Style]:
+        """The styles whose names end in their count. `copies` has the number of reads of each distinct sequence."""
+        if choice == NAME and self.count(Style.PLAIN, Style.UMI):
+            raise UnclearCounts("some read names do not end in a number, so --read-counts name cannot be used")
+        if choice in (NAME, ONE):
+            return list(Style) if choice == NAME else []
+        counted, has_repeats = [Style.STATED], copies.mean() > 1.1
+        doubtful = len(self._records) - self.count(Style.STATED, Style.SEQUENCER, Style.UMI)
+        for style in (Style.COLLAPSED, Style.RANKED):
+            if 2 * self.count(style) > doubtful:
+                rows = self._records["style"] == style
+                count, stems = self._records["count"][rows], Numbering()
+                stems.add(self._records["name"][rows] ^ scrambled(count))
+                # In `lane|456` the number is the id; in `456-2`, beside repeated sequences, it is the mate.
+                if stems.count >= len(np.unique(count)) and count.max() > 1 + has_repeats:
+                    if style == Style.RANKED and has_repeats:
+                        raise UnclearCounts(
+                            "the count in a name such as 493_92 is unclear, as sequences repeat; give --read-counts "
+                            "name if it is the last number, or --read-counts one to count each name once"
+                        )
+                    counted.append(style)
+        return counted
+
+    def lack_counts(self, counted: list[Style]) -> bool:
+        """Hardly a name has a count, or is a raw read's. Random adapter bases can make raw reads all differ."""
+        return self.share(*counted, Style.SEQUENCER, Style.UMI) < 1 / 20
 
 
-def counted_records(records: np.ndarray, copies: np.ndarray, choice: str) -> np.ndarray:
-    """Which records' names end in their count. `copies` has the number of reads of each distinct sequence."""
-    if choice == NAME and named(records, Style.PLAIN, Style.UMI).any():
-        raise UnclearCounts("some read names do not end in a number, so --read-counts name cannot be used")
-    if choice in (NAME, ONE):
-        return np.full(len(records), choice == NAME)
-    is_counted, has_repeats = named(records, Style.STATED), copies.mean() > 1.1
-    doubtful = np.count_nonzero(~named(records, Style.STATED, Style.SEQUENCER, Style.UMI))
-    for style in (Style.COLLAPSED, Style.RANKED) if doubtful else ():
-        if 2 * np.count_nonzero(rows := named(records, style)) > doubtful:
-            count, stems = records["count"][rows], Numbering()
-            stems.add(records["name"][rows] ^ scrambled(count))
-            # In `lane|456` the number is the id; in `456-2`, beside repeated sequences, it is the mate.
-            if stems.count >= len(np.unique(count)) and count.max() > 1 + has_repeats:
-                if style == Style.RANKED and has_repeats:
-                    raise UnclearCounts(
-                        "the count in a name such as 493_92 is unclear, as sequences repeat; give --read-counts name "
-                        "if it is the last number, or --read-counts one to count each name once"
-                    )
-                is_counted |= rows
-    return is_counted
+def style_mask(styles: list[Style]) -> np.ndarray:
+    """To be indexed by records' styles."""
+    return np.isin(np.arange(len(Style)), styles)
 
 
-def lacks_counts(records: np.ndarray, is_counted: np.ndarray) -> bool:
-    """Hardly a name has a count, or is a raw read's. Random adapter bases can make raw reads all differ."""
-    return bool(np.count_nonzero(is_counted | named(records, Style.SEQUENCER, Style.UMI)) < len(records) / 20)
+@compiled
+def _tally_styles(records: np.ndarray, totals: np.ndarray) -> None:
+    for row in range(len(records)):
+        totals[records[row].style] += 1
 
 
 def require_uncollapsed(tags: Tags, repeats: int, has_sequences: bool) -> None:

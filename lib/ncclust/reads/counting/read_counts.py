@@ -10,10 +10,10 @@ import numpy as np
 
 from ncclust.reads.counting import conventions
 from ncclust.reads.counting.alignments import PLACED, SECONDARY, UNSCORED, Alignments
-from ncclust.reads.counting.conventions import AUTO, NAME, ONE, SCORE, Style
+from ncclust.reads.counting.conventions import AUTO, NAME, ONE, SCORE, NameStyles, Style
 from ncclust.reads.counting.tag_table import Tags, rounded_heights
 from ncclust.support.compiled import compiled
-from ncclust.support.hashing import Numbering, scrambled
+from ncclust.support.hashing import LOOKAHEAD, Numbering, prefetch, scrambled
 from ncclust.support.parallel import ROWS_A_TASK, spans, thread_map, whole_spans
 from ncclust.support.ragged import offsets_of, run_starts
 from ncclust.support.settings import option
@@ -42,21 +42,22 @@ def count_reads(found: Alignments, choice: str) -> tuple[Tags, np.ndarray, int]:
     for start, stop in spans(len(sites), ROWS_A_TASK):
         sequence[start:stop] = numbering.add(found.sequence_hashes(slice(start, stop)))[0]
     del numbering
-    sizes = np.zeros(len(sites), np.int32)
-    np.add.at(sizes, records["site"], np.int32(1))
-    _settle_counts(found, sequence, sizes, choice)
+    sizes, roles = np.zeros(len(sites), np.int32), np.zeros(len(sites), np.uint8)
+    _tally_sites(records, sizes, roles)
+    styles = NameStyles(records)
+    is_counted = conventions.style_mask(_counted_styles(found, styles, sequence, sizes, choice))
 
     # Only a sequence with several positions, or a secondary record, can have a read that stands in two records.
-    is_secondary, positions = records["role"] & SECONDARY > 0, np.bincount(sequence)
+    is_secondary, positions = roles & SECONDARY > 0, np.bincount(sequence)
     is_shared, has_secondary = positions > 1, bool(is_secondary.any())
-    is_shared[sequence[records["site"][is_secondary]]] = True
+    is_shared[sequence[is_secondary]] = True
     shared, bounds = np.flatnonzero(is_shared[sequence]), offsets_of(positions[is_shared])
     shared = shared[np.argsort(sequence[shared], kind="stable")]
     del sequence, positions, is_secondary, is_shared
     offsets, cursors = offsets_of(sizes[shared]), np.full(len(sites), -1, np.int32)
     reads = np.zeros(len(sites), np.int64)
     cursors[shared], order, shares = offsets[:-1], np.empty(offsets[-1], np.int32), np.empty(len(shared), SHARE)
-    _group_by_site(records, cursors, order, reads)
+    _group_by_site(records, is_counted, cursors, order, reads)
     del cursors
 
     def share(span: tuple[int, int]) -> bool:
@@ -66,18 +67,18 @@ def count_reads(found: Alignments, choice: str) -> tuple[Tags, np.ndarray, int]:
         return _share(found.sites, found.records, shared, part, offsets, order, is_cut, *scratch, shares)
 
     # Hits that NH counts and the file lacks were cut out, unless the aligner reported one hit for each read.
-    tasks, may_be_cut = whole_spans(offsets[bounds], ROWS_A_TASK), not (records["role"] & PLACED).any()
+    tasks, may_be_cut = whole_spans(offsets[bounds], ROWS_A_TASK), not (roles & PLACED).any()
     is_cut = may_be_cut and has_secondary
     if not may_be_cut and not has_secondary:
         records["name"] ^= scrambled(records["site"])  # ShortStack divides the reads of one name among its positions
     is_listing = any(thread_map(share, tasks)) and may_be_cut
-    if is_listing and not is_cut and (sites["hits"].max() > 1 or conventions.named(records, Style.UMI).any()):
+    if is_listing and not is_cut and (sites["hits"].max() > 1 or styles.count(Style.UMI)):
         is_cut = True
         thread_map(share, tasks)
 
     found.records = records = np.empty(0)
     mappings, reads[shared] = np.maximum(sites["hits"], 1), 0
-    del sites
+    del sites, styles, roles
     tags = _uncounted_tags(found)
     reads *= tags.end > tags.start
     total, height = int(reads.sum()) + round(shares["mapped"].sum()), reads / (mappings if is_cut else 1)
@@ -87,15 +88,16 @@ def count_reads(found: Alignments, choice: str) -> tuple[Tags, np.ndarray, int]:
     return replace(tags, height=height, reads=reads, mappings=mappings.astype(np.int64)), sizes, total
 
 
-def _settle_counts(found: Alignments, sequence: np.ndarray, sizes: np.ndarray, choice: str) -> None:
-    """Set the count of each record whose name has none to 1."""
+def _counted_styles(
+    found: Alignments, styles: NameStyles, sequence: np.ndarray, sizes: np.ndarray, choice: str
+) -> list[Style]:
     copies = np.zeros(sequence.max() + 1, np.int32)
     np.maximum.at(copies, sequence, sizes)
-    is_counted = conventions.counted_records(found.records, copies, choice)
-    if choice not in (NAME, ONE) and conventions.lacks_counts(found.records, is_counted):
+    counted = styles.counted(copies, choice)
+    if choice not in (NAME, ONE) and styles.lack_counts(counted):
         firsts = replace(found, sites=found.sites[run_starts(np.maximum.accumulate(sequence))])
         conventions.require_uncollapsed(_uncounted_tags(firsts), int(copies.sum()) - len(copies), True)
-    np.putmask(found.records["count"], ~is_counted, 1)
+    return counted
 
 
 def _uncounted_tags(found: Alignments) -> Tags:
@@ -110,9 +112,22 @@ def _uncounted_tags(found: Alignments) -> Tags:
 
 
 @compiled
-def _group_by_site(records: np.ndarray, cursors: np.ndarray, order: np.ndarray, reads: np.ndarray) -> None:
+def _tally_sites(records: np.ndarray, sizes: np.ndarray, roles: np.ndarray) -> None:
+    """Each site's number of records, and all their roles."""
+    for row in range(len(records)):
+        sizes[records[row].site] += 1
+        roles[records[row].site] |= records[row].role
+
+
+@compiled
+def _group_by_site(
+    records: np.ndarray, is_counted: np.ndarray, cursors: np.ndarray, order: np.ndarray, reads: np.ndarray
+) -> None:
+    """Also sets the count of each record whose name has none to 1."""
     for row in range(len(records)):
         site = records[row].site
+        if not is_counted[records[row].style]:
+            records[row]["count"] = 1
         reads[site] += records[row]["count"]
         if cursors[site] >= 0:
             order[cursors[site]] = row
@@ -133,7 +148,7 @@ def _is_best(read: Any, site: Any) -> bool:
     return site.length > 0 and site.penalty == read.penalty
 
 
-@compiled
+@compiled(_nrt=False)
 def _share(
     sites: np.ndarray,
     records: np.ndarray,
@@ -154,16 +169,19 @@ def _share(
         base, mask, count, claimed, is_scored = offsets[first], 1, 1, 0, True
         while mask < 2 * (offsets[stop] - base):
             mask = 2 * mask + 1
-        slots[: mask + 1] = 0
+        for slot in range(mask + 1):
+            slots[slot] = 0
         for site in shared[first:stop]:
             claimed, is_scored = max(claimed, sites[site].hits), is_scored and sites[site].penalty > UNSCORED
         # Row 0 of the table is a read that has all the sequence's hits.
         table[0].hits, table[0].copies = 0, 1
         for k in range(first, stop):
+            prefetch(sites, shared[min(k + LOOKAHEAD, len(shared) - 1)])
             site = sites[shared[k]]
             site.penalty = site.penalty if is_scored else 0
             _add_hit(table[0], site)
             for at in range(offsets[k], offsets[k + 1]):
+                prefetch(records, order[min(at + LOOKAHEAD, len(order) - 1)])
                 record = records[order[at]]
                 slot = np.int64(record.name) & mask
                 while slots[slot] and table[slots[slot]].name != record.name:

@@ -1,11 +1,12 @@
 """Tags: distinct reads at their positions, held as columns."""
 
 from dataclasses import dataclass, replace
+from functools import cached_property
 
 import numpy as np
 
 from ncclust.support.compiled import compiled
-from ncclust.support.hashing import hash_spans
+from ncclust.support.hashing import Numbering, hash_spans, scrambled
 from ncclust.support.io.fields import gathered
 from ncclust.support.parallel import ROWS_A_TASK, thread_map
 from ncclust.support.ragged import offsets_of
@@ -108,6 +109,22 @@ class Tags:
     def identities(self) -> np.ndarray:
         """A 64-bit hash of each label: equal for the positions of one tag."""
         return hash_spans(self.text, self.label_start, self.label_end)
+
+    def are_comparable(self) -> np.ndarray:
+        """Whether the label would tell the same read at another position."""
+        is_sequence = self.has_sequences() & (self.label_end - self.label_start > 1)
+        return is_sequence | (self.mappings > 1) & self.are_labelled()
+
+    @cached_property
+    def recurring(self) -> tuple[np.ndarray, np.ndarray]:
+        """The rows whose read has another row too, and for each a number, below their count, that they share."""
+        rows = np.flatnonzero(self.are_comparable())
+        # Reads that were placed once have a sequence at other positions in each sample, and so with other mappings.
+        keys = self.identities() if self.has_sequences() else self.identities() ^ scrambled(self.mappings)
+        read = Numbering().add(keys[rows])[0]
+        is_recurring = np.bincount(read) > 1
+        kept = is_recurring[read]
+        return rows[kept], (np.cumsum(is_recurring) - 1)[read[kept]]
 
     def track(self, rows: np.ndarray | slice = slice(None)) -> np.ndarray:
         """One number for each strand of each contig."""

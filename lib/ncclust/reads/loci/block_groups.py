@@ -8,7 +8,7 @@ from scipy.sparse import csr_array
 
 from ncclust.reads.counting.tag_table import Tags
 from ncclust.support.intervals import Interval
-from ncclust.support.ragged import offsets_of, ranges
+from ncclust.support.ragged import offsets_of, ranges, run_starts
 
 LOCI_A_TASK = 500
 
@@ -53,8 +53,13 @@ class BlockGroups:
 
     def block_offsets(self) -> np.ndarray:
         """Where each block's tags start, through all groups, and where the last one's end."""
-        changes = np.flatnonzero(np.diff(self.block)) + 1
-        return np.union1d(self.offsets, changes)
+        return self._block_offsets.copy()
+
+    @cached_property
+    def _block_offsets(self) -> np.ndarray:
+        opens = np.append(run_starts(self.block), True)
+        opens[self.offsets] = True
+        return np.flatnonzero(opens)
 
     def rows(self, groups: np.ndarray) -> np.ndarray:
         """The tags of these groups."""

@@ -6,6 +6,7 @@ import numpy as np
 
 from ncclust.reads.counting.tag_table import COMPLEMENT
 from ncclust.reads.loci.block_groups import BlockGroups
+from ncclust.support.segments import Segments
 
 LONGEST_TAIL = 12  # so this much flank is enough
 LONGEST_LEAD = 8  # bases that a mapper may have clipped from the 5' end
@@ -22,9 +23,7 @@ class Stretch(NamedTuple):
 
 def dominant_tags(groups: BlockGroups) -> np.ndarray:
     """The row of each group's highest tag; of equals, the first."""
-    group, height = groups.group_of_tags(), groups.tags.height
-    highest = np.flatnonzero(height == np.maximum.reduceat(height, groups.offsets[:-1])[group])
-    return highest[np.searchsorted(group[highest], np.arange(len(groups)))]
+    return Segments(groups.offsets).argmax(groups.tags.height)
 
 
 def dominant_reads(groups: BlockGroups, stretches: list[Stretch | None] | None = None) -> dict[str, list]:

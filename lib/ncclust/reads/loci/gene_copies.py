@@ -22,7 +22,7 @@ def copy_columns(groups: BlockGroups) -> dict[str, list]:
     is_unlabelled, is_multiple = ~tags.are_labelled(), tags.mappings > 1
     is_hidden = is_multiple & (is_unlabelled | (tags.height * tags.mappings > 1.01 * tags.reads))
     if not is_multiple.any():
-        is_hidden = ~_is_comparable(tags)
+        is_hidden = ~tags.are_comparable()
     is_unknown = np.bincount(groups.group_of_tags(), tags.height * is_hidden, len(groups)) >= SHARED * groups.heights()
     counts = zip(sizes[copies].tolist(), is_unknown.tolist(), strict=True)
     return {
@@ -31,33 +31,22 @@ def copy_columns(groups: BlockGroups) -> dict[str, list]:
     }
 
 
-def _is_comparable(tags: Tags) -> np.ndarray:
-    is_sequence = tags.has_sequences() & (tags.label_end - tags.label_start > 1)
-    return is_sequence | (tags.mappings > 1) & tags.are_labelled()
-
-
-def shared_tags(groups: BlockGroups) -> tuple[np.ndarray, np.ndarray]:
-    """The rows whose read may recur in another locus, and for each a number that is the same wherever it does."""
-    tags = groups.tags
-    rows = np.flatnonzero(_is_comparable(tags))
-    tags = tags if len(rows) == len(tags) else tags.take(rows)
-    # Reads that were placed once have a sequence at other positions in each sample, and so with other mappings.
-    keys = tags.identities() if tags.has_sequences() else tags.identities() ^ scrambled(tags.mappings)
-    return rows, Numbering().add(keys)[0]
-
-
 def copy_groups(groups: BlockGroups) -> np.ndarray:
+    return copies_among(groups.tags, groups.group_of_tags(), groups.heights())
+
+
+def copies_among(tags: Tags, locus_of_tags: np.ndarray, heights: np.ndarray) -> np.ndarray:
     """Each locus's copy group, from 0. A locus joins any other that shares half of its reads or more.
 
     A repeat may have thousands of copies, so a locus is compared only with the highest loci of its own tags.
     """
-    (rows, tag), heights = shared_tags(groups), groups.heights()
-    locus = groups.group_of_tags()[rows]
-    share, by_height = groups.tags.height[rows] / np.maximum(heights[locus], 1e-9), np.argsort(heights, kind="stable")
+    order = np.argsort(locus_of_tags[tags.recurring[0]], kind="stable")
+    rows, tag = (column[order] for column in tags.recurring)
+    locus = locus_of_tags[rows]
+    share, by_height = tags.height[rows] / np.maximum(heights[locus], 1e-9), np.argsort(heights, kind="stable")
     highest = np.zeros(len(rows), np.int64)
     np.maximum.at(highest, tag, np.argsort(by_height)[locus])
-    pairs = coo_array((share, (locus, by_height[highest[tag]])), shape=(len(groups), len(groups)))
-    pairs.sum_duplicates()
+    pairs = coo_array((share, (locus, by_height[highest[tag]])), shape=(len(heights), len(heights))).tocsr().tocoo()
     one, other = (side[(pairs.data >= LEAST_SHARE_TO_CHECK) & (pairs.row != pairs.col)] for side in pairs.coords)
 
     first, stop = np.searchsorted(locus, one), np.searchsorted(locus, one, side="right")

@@ -38,11 +38,11 @@ C_BOX, D_BOX, H_BOX, ACA_BOX = _box("RUGAUGA"), _box("UCUGA"), _box("ANANNA"), _
 SM_SITE, RUBY_MOTIF = _box("RAUUUUUGR"), _box("CUGUUUCA")
 
 
-@compiled
+@compiled(_nrt=False, forceinline=True)
 def _box_bits(codes: np.ndarray, start: int, box: np.ndarray) -> float:
     bits = 0.0
     for offset in range(max(-start, 0), min(len(box), len(codes) - start)):
-        bits += box[offset, codes[start + offset]]
+        bits += box[np.uint64(offset), codes[np.uint64(start + offset)]]
     return bits
 
 
@@ -55,7 +55,7 @@ def best_box(codes: np.ndarray, first: int, stop: int, box: np.ndarray) -> float
     return best
 
 
-@compiled
+@compiled(_nrt=False, forceinline=True)
 def _stem_bits(codes: np.ndarray, first: int, last: int, pairs: int) -> float:
     bits = 0.0
     for step in range(pairs):
@@ -64,7 +64,7 @@ def _stem_bits(codes: np.ndarray, first: int, last: int, pairs: int) -> float:
     return bits
 
 
-@compiled
+@compiled(_nrt=False, forceinline=True)
 def _is_flagged(ends: np.ndarray, first: int, stop: int, flag: int) -> bool:
     flags = 0
     for position in range(max(first, 0), min(stop, len(ends))):
@@ -72,7 +72,7 @@ def _is_flagged(ends: np.ndarray, first: int, stop: int, flag: int) -> bool:
     return flags & flag > 0
 
 
-@compiled
+@compiled(_nrt=False, forceinline=True)
 def _keep_best(best: np.ndarray, bits: float, at_start: bool, at_end: bool) -> None:
     best[0] = max(best[0], bits)
     best[1] = max(best[1], bits if at_start else NO_MATCH)
@@ -86,7 +86,7 @@ def cloverleaf(codes: np.ndarray, start: int, end: int, ends: np.ndarray) -> np.
     The variable arm is short or long, and an intron costs a few bits. Reads may be of the trailer, or carry the CCA.
     """
     best, first = np.full(6, NO_MATCH), max(start - 95, 0)
-    stop = min(end - 10, len(codes) - 63)
+    of_stems, stop = best[3:], min(end - 10, len(codes) - 63)
     # Both arms have a stem of 5 pairs around a loop of 7.
     stems, t_boxes, anticodon_boxes = np.zeros(len(codes)), np.zeros(len(codes)), np.zeros(len(codes))
     for arm in range(first + 22, min(stop + 80, len(codes))):
@@ -107,7 +107,7 @@ def cloverleaf(codes: np.ndarray, start: int, end: int, ends: np.ndarray) -> np.
                     bits = d_box + acceptor + stems[arm] + t_boxes[arm]
                     _keep_best(best, bits + (anticodon if arm < gene + 62 else max(anticodon, 0) - 4), at_start, at_end)
                 if arm < gene + 51:
-                    _keep_best(best[3:], acceptor + anticodon_stem + max(stems[arm], 0), at_start, at_end)
+                    _keep_best(of_stems, acceptor + anticodon_stem + max(stems[arm], 0), at_start, at_end)
     return best
 
 
@@ -137,7 +137,7 @@ def cd_boxes(codes: np.ndarray, start: int, end: int, ends: np.ndarray) -> np.nd
     return best
 
 
-@compiled
+@compiled(_nrt=False, forceinline=True)
 def _closing_stem(codes: np.ndarray, first: int, last: int) -> float:
     """The best run of pairs from two positions inwards."""
     bits = best = 0.0
