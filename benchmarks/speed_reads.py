@@ -6,20 +6,26 @@ from pathlib import Path
 import numpy as np
 
 from benchmarks.measure import NCCLUST, Cost, Row, measure, one_by_one
-from simulator.genes import make_genome
+from simulator.genes import Genome, make_genome
 from simulator.libraries import Library
 from simulator.library_files import write_bam, write_scattered_bam
 
 RECORDS_PER_LOCUS = 10_000_000 / 6_000
 LOCUS_SPACING = 1000
+CLASSIFY = "classify ./features --loci ./loci --out ./classes --candidates ./new --graph ./graph --clusters ./clusters"
+GALAXY_REPORT = "--archive ./results.zip --markdown ./report.md"
 
 
-def simulated_bam(scratch: Path, loci: int) -> Path:
-    """Kept in `scratch` for later runs, as the largest takes minutes to write."""
-    path = scratch / f"reads-{loci}.bam"
+def simulated_genome(loci: int) -> Genome:
+    return make_genome(loci, np.random.default_rng(1), contigs=24, spread=1.2)
+
+
+def simulated_bam(scratch: Path, loci: int, sample: int = 1, samples: int = 1) -> Path:
+    """Kept in `scratch` for later runs, as the largest takes minutes to write. Samples divide the records."""
+    path = scratch / (f"reads-{loci}.bam" if samples == 1 else f"reads-{loci}-{sample}-of-{samples}.bam")
     if not path.exists():
-        genome = make_genome(loci, np.random.default_rng(1), contigs=24, spread=1.2)
-        write_bam(path.with_suffix(".partial"), genome, Library(1, round(loci * RECORDS_PER_LOCUS)))
+        library = Library(sample, round(loci * RECORDS_PER_LOCUS / samples))
+        write_bam(path.with_suffix(".partial"), simulated_genome(loci), library)
         path.with_suffix(".partial").replace(path)
     return path
 
@@ -44,39 +50,78 @@ def long_loci(scratch: Path, count: int) -> Path:
     return path
 
 
-def stages(reads: Path, scratch: Path) -> Cost:
-    """As the Galaxy workflow runs them."""
-    names = "tags", "groups", "counts", "loci", "features", "graph", "clusters", "classes", "candidates", "report"
-    tags, groups, counts, loci, features, graph, clusters, classes, candidates, report = (scratch / n for n in names)
-    ranking: list[object] = ["--candidates", candidates, "--graph", graph, "--clusters", clusters]
-    tables: list[object] = ["--loci", classes, "--counts", counts, "--candidates", candidates]
-    commands: list[list[object]] = [
-        ["tags", reads, "--out", tags],
-        ["blocks", tags, "--out", groups, "--counts", counts],
-        ["annotate", groups, "--out", loci],
-        ["encode-profiles", groups, "--out", features],
-        ["neighbours", features, "--out", graph],
-        ["cluster", graph, "--out", clusters],
-        ["classify", features, "--loci", loci, "--out", classes, *ranking],
-        ["report", clusters, graph, "--blocks", groups, "--out", report, *tables],
+def command(line: str, folder: Path, *given: object) -> list[object]:
+    """A word that starts with ./ is a file in the folder."""
+    folder.mkdir(exist_ok=True)
+    name, *words = line.split()
+    return [name, *given, *(folder / word if word.startswith("./") else word for word in words)]
+
+
+def eight_stages(reads: Path, folder: Path) -> list[list[object]]:
+    """From `tags` on, with no more files than the report needs."""
+    lines = (
+        "blocks ./tags --out ./groups --counts ./counts",
+        "annotate ./groups --out ./loci",
+        "encode-profiles ./groups --out ./features",
+        "neighbours ./features --out ./graph",
+        "cluster ./graph --out ./clusters",
+        CLASSIFY,
+        "report ./clusters ./graph --blocks ./groups --loci ./classes --counts ./counts --candidates ./new --out ./out",
+    )
+    return [command("tags --out ./tags", folder, reads), *(command(line, folder) for line in lines)]
+
+
+def workflow_steps(reads: Path, folder: Path, *annotation: object) -> list[list[object]]:
+    """The commands of workflows/blockclust.ga, with every file that their wrappers ask for."""
+    steps = [
+        command("blocks --out ./groups --counts ./counts --tag-counts ./by-tag --dropped ./dropped", folder, reads),
+        command(
+            "annotate ./groups --out ./loci --groups-out ./kept --dropped ./rejected --products ./products "
+            "--tag-counts ./by-tag --product-counts ./by-product --sample-counts ./samples",
+            folder,
+        )
+        + list(annotation),
+        command("encode-profiles ./kept --out ./features", folder),
+        command("neighbours ./features --out ./graph --table ./neighbours --neighbours 50", folder),
+        command("cluster ./graph --out ./clusters --bed ./bed", folder),
+        command(
+            CLASSIFY,
+            folder,
+        ),
     ]
-    return one_by_one(commands)
+    records = [folder / f"{step[0]}.json" for step in steps]
+    report = command(
+        "report ./clusters ./graph --blocks ./kept --tag-counts ./by-tag --loci ./classes --counts ./counts "
+        "--candidates ./new --out ./page --representatives ./typical --tree ./tree --gff ./gff --plus ./plus "
+        f"--minus ./minus --multiqc ./multiqc {GALAXY_REPORT} --records",
+        folder,
+    )
+    return [*([*step, "--record", record] for step, record in zip(steps, records, strict=True)), [*report, *records]]
+
+
+def whole_tool(reads: Path, folder: Path, *annotation: object) -> list[object]:
+    """`blockclust` as its wrapper runs it."""
+    line = f"blockclust --out ./whole --sample-counts ./samples --neighbours 50 {GALAXY_REPORT}"
+    return [*command(line, folder, reads), *annotation]
 
 
 def rows(data: Path, scratch: Path, large: bool) -> Iterator[Row]:
-    def run(command: str, reads: Path, threads: int = 1) -> Cost:
-        return measure([*NCCLUST, command, reads, "--out", scratch / f"{command}-out", "--threads", threads])
+    def run(name: str, reads: Path, threads: int = 1) -> Cost:
+        return measure([*NCCLUST, name, reads, "--out", scratch / f"{name}-out", "--threads", threads])
 
     run("blockclust", simulated_bam(scratch, 100))  # compiles the kernels
-    stages(simulated_bam(scratch, 100), scratch)
+    folder, small = scratch / "stages", simulated_bam(scratch, 100)
+    one_by_one([*eight_stages(small, folder), *workflow_steps(small, folder)])
     reads = simulated_bam(scratch, 6_000)
     counting = measure(["samtools", "view", "-c", reads])
     yield Row("tags, 10 million records", run("tags", reads), "samtools view -c", counting)
     whole = run("blockclust", reads)
     yield Row("blockclust, 10 million records, 6,000 loci", whole, "samtools view -c", counting)
     yield Row("the same, 2 threads", run("blockclust", reads, 2), "1 thread", whole)
-    yield Row("the same, as eight stages", stages(reads, scratch), "the one command", whole)
-    few = run("blocks", simulated_bam(scratch, 100))
+    yield Row("the same, as eight stages", one_by_one(eight_stages(reads, folder)), "the one command", whole)
+    steps, tool = one_by_one(workflow_steps(reads, folder)), one_by_one([whole_tool(reads, folder)])
+    yield Row("the same, as the workflow's seven tools", steps, "the one tool", tool)
+    few = run("blocks", small)
     yield Row("blocks, 4 million scattered single reads", run("blocks", scattered_bam(scratch, 4)), "100 loci", few)
     if large:
         published = [*NCCLUST, "blockclust", "--method", "published", "--out", scratch / "long-out", "--threads", 1]
