@@ -7,6 +7,7 @@ from dataclasses import dataclass, field, replace
 import numpy as np
 
 from ncclust.support.intervals import Interval
+from ncclust.support.ragged import Ragged
 
 UNCLUSTERED = 0
 
@@ -17,12 +18,15 @@ class Clusters:
     labels: np.ndarray  # each item's cluster, numbered from 1, or UNCLUSTERED
     confidence: np.ndarray | None = None  # from 0 to 1; NaN where unclustered
     subclusters: np.ndarray | None = None  # the tight groups within the clusters, numbered like them
+    # For each window of an item a row: its cluster, and the start and end of its short hairpin, or zeros.
+    motifs: Ragged | None = field(default=None, kw_only=True)
     intervals: Sequence[Interval | None] | None = field(default=None, kw_only=True)  # tell one run's ids from another's
 
     def take(self, items: np.ndarray) -> "Clusters":
         columns = {name: value[items] for name, value in vars(self).items() if isinstance(value, np.ndarray)}
         intervals = self.intervals and [self.intervals[item] for item in items]
-        return replace(self, ids=[self.ids[item] for item in items], intervals=intervals, **columns)
+        motifs = self.motifs and self.motifs.take(items)
+        return replace(self, ids=[self.ids[item] for item in items], intervals=intervals, motifs=motifs, **columns)
 
     def located(self, intervals: Sequence[Interval | None] | None) -> "Clusters":
         return replace(self, intervals=intervals)
@@ -49,3 +53,9 @@ def numbered_by_size(groups: np.ndarray, min_size: int, ids: list[str] | None = 
     numbers = np.full(len(codes), UNCLUSTERED, np.int32)
     numbers[kept[np.lexsort((first[kept], -sizes[kept]))]] = np.arange(1, len(kept) + 1)
     return numbers[inverse]
+
+
+def without_small(labels: np.ndarray, min_size: int) -> np.ndarray:
+    """The other clusters keep their numbers."""
+    _, cluster, sizes = np.unique(labels, return_inverse=True, return_counts=True)
+    return labels * (sizes[cluster] >= min_size)

@@ -12,6 +12,7 @@ from ncclust.clustering.mcl import MclSettings, markov_clusters, symmetric_weigh
 from ncclust.clustering.neighbour_graph import NeighbourGraph
 from ncclust.clustering.overlapping_windows import one_window_a_locus
 from ncclust.clustering.ward import ward_groups
+from ncclust.clustering.window_labels import motifs_by_item
 from ncclust.support.progress import warn
 from ncclust.support.settings import PROFILES, PUBLISHED, SENSITIVE, STRUCTURES, option
 
@@ -43,11 +44,11 @@ def find_clusters(graph: NeighbourGraph, settings: ClusterSettings) -> Clusters:
     groups = _groups(rule, windows, settings) if graph.ids else np.empty(0, np.int64)
     loci = one_window_a_locus(windows, groups) if graph.evidence == STRUCTURES else groups
     labels = numbered_windows(owners, loci, settings.min_size or own_size, windows.ids)
-    best = best_windows(owners, labels)
+    best, motifs = best_windows(owners, labels), motifs_by_item(graph, labels)
     if rule != "linkage":
-        return Clusters(graph.ids, labels[best])
+        return Clusters(graph.ids, labels[best], motifs=motifs)
     confidence = np.where(labels == UNCLUSTERED, np.nan, margins(windows, groups, settings.linkage).round(3))
-    return Clusters(graph.ids, labels[best], confidence[best])
+    return Clusters(graph.ids, labels[best], confidence[best], motifs=motifs)
 
 
 def _groups(rule: str, graph: NeighbourGraph, settings: ClusterSettings) -> np.ndarray:

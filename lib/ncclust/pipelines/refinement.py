@@ -5,7 +5,7 @@ from functools import partial
 
 import numpy as np
 
-from ncclust.clustering.assignment import UNCLUSTERED, Clusters, numbered_by_size
+from ncclust.clustering.assignment import UNCLUSTERED, Clusters, numbered_by_size, without_small
 from ncclust.clustering.greedy_candidates import CandidateSettings
 from ncclust.clustering.hit_merging import merged_groups
 from ncclust.clustering.neighbour_graph import ABSENT, NeighbourGraph
@@ -14,7 +14,7 @@ from ncclust.structures.evidence.cluster_evidence import with_evidence
 from ncclust.structures.folding.folded import Folded
 from ncclust.structures.infernal.programs import InfernalError, model_for_users, require_infernal
 from ncclust.structures.motifs.whole_families import Family, whole_families
-from ncclust.structures.msa.aligned_cluster import AlignedCluster, ClusterEvidence
+from ncclust.structures.msa.aligned_cluster import AlignedCluster
 from ncclust.structures.msa.consensus_alignment import aligned_cluster
 from ncclust.structures.published.best_subtree import FEWEST_LEAVES
 from ncclust.structures.published.model_rounds import CLOSE_NEIGHBOURS, Rounds, Search
@@ -71,7 +71,7 @@ def refine_clusters(
         searches = Rounds(graph, folded, settings.min_bits).run(clusters, settings.rounds, candidates)
         clusters = clusters_of(searches, graph, settings.min_size)
     if graph.method == PUBLISHED or graph.evalues is None or not graph.ids:
-        clusters, families = _as_they_are(clusters, graph)
+        clusters, families = _as_they_are(clusters, graph, settings.min_size)
     else:
         clusters, families = whole_families(clusters, graph, folded, settings.rounds, settings.min_size)
 
@@ -79,13 +79,33 @@ def refine_clusters(
         members = [folded[item] for item in family.items]
         return aligned_cluster(family.number, members, family.parts, family.support, settings.seed)
 
-    aligned = with_evidence(process_map_in_batches(align, families, CLUSTERS_A_BATCH, "aligning clusters"), folded)
-    aligned = [
-        _untested(one) if family.is_short_hairpin else one for one, family in zip(aligned, families, strict=True)
-    ]
-    if settings.builds_models:
-        aligned = thread_map(partial(_with_model, settings), aligned, "building models")
-    return Refined(clusters, aligned)
+    aligned = process_map_in_batches(align, families, CLUSTERS_A_BATCH, "aligning clusters")
+    short_hairpins = {family.number for family in families if family.is_short_hairpin}
+    return _with_models(Refined(clusters, with_evidence(aligned, folded, short_hairpins)), settings)
+
+
+def from_finished(
+    run: Refined, graph: NeighbourGraph, folded: list[Folded], settings: RefineSettings, candidates: CandidateSettings
+) -> Refined:
+    """A run's own clusters and alignments, and models if asked. They are aligned again only if some are too small."""
+    usual = RefineSettings()
+    if (
+        settings.rounds not in (0, usual.rounds)
+        or settings.min_bits != usual.min_bits
+        or candidates != CandidateSettings()
+    ):
+        warn("the run's clusters are refined already, so the options of the rounds have no effect; run cluster first")
+    settings = replace(settings, rounds=0)
+    if any(len(cluster.members) < settings.min_size for cluster in run.aligned):
+        return refine_clusters(run.clusters, graph, folded, settings, candidates)
+    require_programs(graph.method, settings)
+    return _with_models(run, settings)
+
+
+def _with_models(refined: Refined, settings: RefineSettings) -> Refined:
+    if not settings.builds_models:
+        return refined
+    return replace(refined, aligned=thread_map(partial(_with_model, settings), refined.aligned, "building models"))
 
 
 def clusters_of(searches: list[Search], graph: NeighbourGraph, min_size: int = 0) -> Clusters:
@@ -103,20 +123,15 @@ def _neighbour_agreement(clusters: Clusters, graph: NeighbourGraph) -> np.ndarra
     return np.where(labels == UNCLUSTERED, np.nan, shares.round(3))
 
 
-def _as_they_are(clusters: Clusters, graph: NeighbourGraph) -> tuple[Clusters, list[Family]]:
+def _as_they_are(clusters: Clusters, graph: NeighbourGraph, min_size: int) -> tuple[Clusters, list[Family]]:
+    clusters = replace(clusters, labels=without_small(clusters.labels, min_size))
     if clusters.confidence is None:
         clusters = replace(clusters, confidence=_neighbour_agreement(clusters, graph))
     confidence = np.nan_to_num(np.asarray(clusters.confidence))
-    return clusters, [
+    return replace(clusters, confidence=np.where(clusters.labels == UNCLUSTERED, np.nan, confidence)), [
         Family(number, items.tolist(), None, float(np.sort(confidence[items]).mean()))
         for number, items in clusters.members().items()
     ]
-
-
-def _untested(cluster: AlignedCluster) -> AlignedCluster:
-    """Stems that were chosen for pairing covary whether or not they are real."""
-    evidence = cluster.evidence and replace(cluster.evidence, covariation=ClusterEvidence.UNTESTED)
-    return replace(cluster, covarying=[], evidence=evidence)
 
 
 def _with_model(settings: RefineSettings, cluster: AlignedCluster) -> AlignedCluster:

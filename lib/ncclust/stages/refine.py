@@ -2,7 +2,7 @@
 
 With the published method the clusters are candidates: a model of each decides who belongs, round after round, which
 needs Infernal. With the sensitive method they merge and recruit by their profiles, and are cut to the motif.
-The method is that of the neighbours.
+The method is that of the neighbours. A finished run keeps its clusters and alignments, so it only gains models.
 """
 
 from argparse import ArgumentParser, Namespace
@@ -10,12 +10,12 @@ from dataclasses import replace
 from pathlib import Path
 
 from ncclust.cli.finished_run import RUN_HELP, fill_from_run
-from ncclust.cli.joins import read_clusters_for, read_folded_for
+from ncclust.cli.joins import read_clusters_for, read_folded_for, require_aligned_members
 from ncclust.cli.options import add_settings, bounded, read_settings
 from ncclust.cli.outputs import Outputs
 from ncclust.clustering.greedy_candidates import CandidateSettings
 from ncclust.clustering.io.cluster_table import write_clusters
-from ncclust.pipelines.refinement import RefineSettings, refine_clusters, require_programs
+from ncclust.pipelines.refinement import Refined, RefineSettings, from_finished, refine_clusters
 from ncclust.similarity.io.graph_file import read_graph
 from ncclust.structures.evidence.item_table import item_table
 from ncclust.structures.msa import aligned_cluster_files
@@ -26,7 +26,7 @@ from ncclust.support.io.tables import write_columns
 
 
 def add_arguments(parser: ArgumentParser) -> None:
-    parser.add_argument("clusters", type=Path, metavar="CLUSTERS", help="from cluster")
+    parser.add_argument("clusters", type=Path, metavar="CLUSTERS", help="from cluster; or RUN")
     parser.add_argument("graph", type=Path, nargs="?", metavar="GRAPH", help=f"from neighbours; {RUN_HELP}")
     parser.add_argument("folded", type=Path, nargs="*", metavar="FOLDED", help="from fold: one file, or all shards")
     parser.add_argument("--out", type=Path, required=True, metavar="FILE", help="each item's final cluster")
@@ -42,21 +42,27 @@ def add_arguments(parser: ArgumentParser) -> None:
         type=bounded(int, 0),
         default=RefineSettings.min_size,
         metavar="N",
-        help="smaller clusters are dissolved, as in cluster",
+        help="smaller final clusters are dissolved; the --min-size of cluster does not carry over",
     )
     add_settings(parser, RefineSettings, "refinement")
     add_settings(parser, CandidateSettings, "later rounds of the published method")
 
 
 def run(arguments: Namespace, outputs: Outputs) -> None:
-    fill_from_run(arguments, outputs, ["clusters", "graph", "folded"])
+    fill_from_run(arguments, outputs, ["clusters", "graph", "folded"], ["alignments"])
+    alignments = vars(arguments).pop("alignments", None)  # there if the clusters are a run's own
     settings, graph = read_settings(arguments, RefineSettings), read_graph(arguments.graph)
     if (settings.models or settings.calibrate) and not arguments.models_dir:
         raise UsageError("--models and --calibrate need --models-dir, the folder to write the models to")
     settings = replace(settings, models=bool(arguments.models_dir))
-    require_programs(graph.method, settings)
     clusters, folded = read_clusters_for(arguments.clusters, graph), read_folded_for(arguments.folded, graph)
-    refined = refine_clusters(clusters, graph, folded, settings, read_settings(arguments, CandidateSettings))
+    candidates = read_settings(arguments, CandidateSettings)
+    if alignments:
+        finished = Refined(clusters, aligned_cluster_files.read_aligned_clusters(alignments))
+        require_aligned_members(arguments.clusters, clusters, finished.aligned)
+        refined = from_finished(finished, graph, folded, settings, candidates)
+    else:
+        refined = refine_clusters(clusters, graph, folded, settings, candidates)
     write_clusters(outputs.file(arguments.out), refined.clusters.located(graph.intervals))
     if arguments.bed:
         write_part_bed(outputs.file(arguments.bed), refined.aligned, refined.clusters, graph.intervals)

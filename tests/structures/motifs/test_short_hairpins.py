@@ -14,19 +14,29 @@ def peaks(count, random, composition=(0.3, 0.18, 0.18, 0.34)):
     return ["".join(random.choice(list("ACGU"), random.integers(30, 70), p=composition)) for _ in range(count)]
 
 
-def test_a_hairpin_too_short_for_links_becomes_a_cluster_cut_to_it(ncclust, tmp_path):
+def test_a_hairpin_too_short_for_links_becomes_a_cluster_cut_to_it(ncclust, table, tmp_path):
     random = np.random.default_rng(1)
     sequences, true = peaks(500, random), {}
     for number in range(40):
         sequences[number], true[f"p{number}"] = with_hairpin(sequences[number], "RYR", random)
     (tmp_path / "in.fa").write_text("".join(f">p{number}\n{text}\n" for number, text in enumerate(sequences)))
-    ncclust("rnascclust", tmp_path / "in.fa", "--out", tmp_path / "out", "--drawn-clusters", 0)
+    ncclust("rnascclust", tmp_path / "in.fa", "--out", tmp_path / "out", "--markdown", tmp_path / "short.md")
     cluster = read_aligned_clusters([tmp_path / "out" / "alignments"])[0]
     parts = dict(zip(cluster.members, cluster.parts, strict=True))
     right = sum(np.abs(np.subtract(parts[name], true[name])).max() <= 2 for name in parts.keys() & true.keys())
     assert right >= max(28, 0.75 * len(parts))
     assert "((((...))))" in cluster.structure
     assert (cluster.covarying, cluster.evidence.covariation) == ([], "not tested")
+    (summary,) = [row for row in table(tmp_path / "out" / "cluster_summary.tsv") if row["cluster"] == "1"]
+    assert summary["structure_fdr"] == "" and not cluster.evidence.is_structured
+    assert "1 cluster of short hairpins" in (short := (tmp_path / "short.md").read_text().replace("*", ""))
+    assert "0 structured clusters" in short and "above what chance explains" not in short
+
+    run = tmp_path / "out"
+    for inputs in ([run], [run / "clusters.tsv", run / "graph.npz", run / "folded.sto"]):
+        ncclust("refine", *inputs, "--out", tmp_path / "again.tsv", "--stockholm", tmp_path / "again.sto")
+        assert table(tmp_path / "again.tsv") == table(run / "clusters.tsv")
+        assert read_aligned_clusters([tmp_path / "again.sto"])[0] == cluster
 
 
 def test_two_elements_give_two_clusters():

@@ -138,3 +138,74 @@ def test_unrelated_sequences_are_not_merged_into_clusters(run):
     random = np.random.default_rng(7)
     rows, _ = run({f"r{number}": noise(random.integers(80, 200), random) for number in range(100)})
     assert sum(bool(row["cluster"]) for row in rows.values()) <= 4
+
+
+@pytest.fixture(scope="module")
+def flanked(ncclust, test_data, tmp_path_factory):
+    """A run on three families of the examples, each member far into a long random sequence."""
+    folder, random = tmp_path_factory.mktemp("flanked"), np.random.default_rng(8)
+    records = [record.split("\n", 1) for record in (test_data / "sequences.fasta").read_text().split(">")[1:19]]
+    texts = (
+        f">{name.split()[0]}\n{noise(440, random)}{''.join(gene.split())}{noise(150, random)}\n"
+        for name, gene in records
+    )
+    (folder / "in.fa").write_text("".join(texts))
+    ncclust("rnascclust", folder / "in.fa", "--out", folder / "run", "--archive", folder / "zip", "--drawn-clusters", 0)
+    return folder
+
+
+def test_refining_a_run_gives_its_own_results_and_models(flanked, ncclust, tmp_path):
+    files = {"--out": "clusters.tsv", "--summary": "cluster_summary.tsv", "--items": "items.tsv"}
+    options = [word for flag, name in files.items() for word in (flag, tmp_path / name)]
+    ncclust(
+        "refine",
+        flanked / "zip",
+        *options,
+        "--alignments-dir",
+        tmp_path / "alignments",
+        "--models-dir",
+        tmp_path / "cm",
+    )
+    alignments = [f"alignments/{path.name}" for path in (flanked / "run" / "alignments").iterdir()]
+    for name in (*files.values(), *alignments):
+        assert (tmp_path / name).read_text() == (flanked / "run" / name).read_text()
+    assert len(list((tmp_path / "cm").iterdir())) == len(alignments) >= 3
+
+
+@pytest.mark.parametrize("columns", [("id", "cluster", "subcluster", "motifs"), ("id", "cluster")])
+def test_a_final_table_or_ones_own_is_aligned_at_the_motifs(flanked, ncclust, table, tmp_path, columns):
+    run, rows = flanked / "run", table(flanked / "run" / "clusters.tsv")
+    assert any(row["cluster"] and not row["subcluster"] for row in rows)  # recruited in the rounds
+    rows[1]["cluster"] = rows[1]["subcluster"] = ""
+    lines = [columns, *([row[name] for name in columns] for row in rows)]
+    (tmp_path / "given").write_text("".join("\t".join(line) + "\n" for line in lines))
+    keeping = () if "subcluster" in columns else ("--rounds", 0)
+    ncclust("refine", tmp_path / "given", run, "--out", tmp_path / "out", "--stockholm", tmp_path / "sto", *keeping)
+    for name in columns[:3]:
+        assert [row[name] for row in table(tmp_path / "out")] == [row[name] for row in rows]
+    aligned = read_aligned_clusters([tmp_path / "sto"])
+    parts = (part for cluster in aligned for part in zip(cluster.members, cluster.parts, strict=True))
+    astray = {name for name, part in parts if overlap(part, (440, 512)) < 0.75}
+    # Without the column of motifs only links tell the window, and a recruited member may have none.
+    assert astray <= {row["id"] for row in rows if row["confidence"] == "0" and "motifs" not in columns}
+    assert sum(len(cluster.members) for cluster in aligned) == sum(bool(row["cluster"]) for row in rows)
+
+
+def test_min_size_holds_for_a_run(flanked, ncclust, table, tmp_path):
+    ncclust("refine", flanked / "run", "--min-size", 7, "--out", tmp_path / "out")
+    assert not any(row["cluster"] or row["subcluster"] for row in table(tmp_path / "out"))
+
+
+def test_damaged_motifs_are_refused(flanked, refusal, tmp_path):
+    (tmp_path / "given").write_text((flanked / "run" / "clusters.tsv").read_text().replace("|", "/"))
+    assert "restore or empty" in refusal("refine", tmp_path / "given", flanked / "run", "--out", tmp_path / "out")
+
+
+def test_the_linkages_options_reach_every_window_in_stages_too(flanked, ncclust, table, tmp_path):
+    for name, option in (("tight", ("--tightness", 0.8)), ("none", ("--link-evalue", 1e-100))):
+        whole, first, final = tmp_path / name, tmp_path / f"{name}-first", tmp_path / f"{name}-final"
+        ncclust("rnascclust", flanked / "in.fa", *option, "--rounds", 1, "--out", whole, "--drawn-clusters", 0)
+        ncclust("cluster", flanked / "run", *option, "--out", first)
+        ncclust("refine", first, flanked / "run", "--rounds", 1, "--out", final)
+        assert table(final) == table(whole / "clusters.tsv") != table(flanked / "run" / "clusters.tsv")
+    assert not any(row["subcluster"] for row in table(final))

@@ -11,9 +11,11 @@ from ncclust.clustering.assignment import UNCLUSTERED, Clusters
 from ncclust.support.errors import InputError
 from ncclust.support.intervals import Interval, interval_text, parse_interval
 from ncclust.support.io.tables import Row, guard, read_keyed_table, write_columns
+from ncclust.support.ragged import Ragged
 
 # Our other tables that have an id and a cluster, by a column that marks them.
 SELECTIONS = {"size": "one representative of each cluster", "nearest_known": "the candidate genes"}
+MOTIF = re.compile(r"([0-9]{1,9})(?::([1-9][0-9]{0,8})-([0-9]{1,9}))?")
 
 
 def write_clusters(path: Path, clusters: Clusters) -> None:
@@ -27,7 +29,24 @@ def write_clusters(path: Path, clusters: Clusters) -> None:
         columns["subcluster"] = [label or None for label in clusters.subclusters.tolist()]
     if any(intervals := clusters.intervals or ()):
         columns["interval"] = [interval and interval_text(interval) for interval in intervals]
+    if (motifs := clusters.motifs) is not None:
+        columns["motifs"] = [_motif_text(motifs[item].tolist()) for item in range(len(motifs))]
     write_columns(path, columns)
+
+
+def _motif_text(windows: list[list[int]]) -> str:
+    """As 0|3|0 for the clusters of three windows, and 4:31-48 for a short hairpin. Other items need none."""
+    cells = [f"{label}:{start + 1}-{end}" if end else str(label) for label, start, end in windows]
+    return "|".join(cells) if len(cells) > 1 or any(end for *_, end in windows) else ""
+
+
+def _motifs(row: Row) -> np.ndarray:
+    windows = []
+    for cell in row["motifs"].split("|") if row["motifs"] not in ("", "NA") else ():
+        if not (found := MOTIF.fullmatch(cell)):
+            raise row.error(f"motifs are written as 0|3|0 or 4:31-48, not {row['motifs']!r}; restore or empty the cell")
+        windows.append((int(found[1]), int(found[2] or 1) - 1, int(found[3] or 0)))
+    return np.array(windows, np.int64).reshape(-1, 3)
 
 
 def read_clusters(path: Path, may_be_selection: bool = False) -> Clusters:
@@ -43,8 +62,14 @@ def read_clusters(path: Path, may_be_selection: bool = False) -> Clusters:
     intervals = [parse_interval(row["interval"]) for row in rows.values()]
     header = next((row.cells for row in rows.values()), {})
     subclusters = _numbers(rows.values(), "subcluster") if "subcluster" in header else None
+    motifs = Ragged.of(list(map(_motifs, rows.values())), np.empty((0, 3), np.int64)) if "motifs" in header else None
     return Clusters(
-        list(rows), labels, confidence if "confidence" in header else None, subclusters, intervals=intervals
+        list(rows),
+        labels,
+        confidence if "confidence" in header else None,
+        subclusters,
+        motifs=motifs,
+        intervals=intervals,
     )
 
 

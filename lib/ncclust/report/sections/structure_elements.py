@@ -22,10 +22,12 @@ LINE_LETTERS, LONGEST_SPELLED = 120, 2000
 COVARIATION_WORDS = {
     "one pair": "One covarying pair can be chance.",
     "none": "The members differ enough for covariation to show, so its lack speaks against the structure.",
-    "not tested": "The members share a kind of loop that has a stem more often than chance, and need not be relatives. "
-    "They were chosen for that stem, so neither covariation nor the score is further evidence.",
     "no power": "The members are too few or too alike for covariation to show, so its lack says nothing.",
 }
+SHORT_HAIRPIN_WORDS = (
+    "The members share a kind of loop that has a stem more often than chance, and need not be relatives. "
+    "They were chosen for that stem, so neither covariation nor the score is further evidence."
+)
 
 
 def cluster_cells(cluster: AlignedCluster) -> dict[str, str]:
@@ -34,7 +36,7 @@ def cluster_cells(cluster: AlignedCluster) -> dict[str, str]:
         cells = {
             "Rank": f"{evidence.rank:,}",
             "Score": f"{evidence.score:.1f}",
-            "FDR": f"{evidence.fdr:.2g}",
+            "FDR": "" if evidence.fdr is None else f"{evidence.fdr:.2g}",
             "Covariation": evidence.covariation,
             "Repeat": evidence.repeat,
         }
@@ -59,6 +61,8 @@ def cluster_words(cluster: AlignedCluster) -> str:
 def _evidence_words(evidence: ClusterEvidence) -> str:
     if evidence.repeat:
         return f"The members are mostly repeats ({evidence.repeat}), which are alike whatever their structure."
+    if evidence.is_short_hairpin:
+        return SHORT_HAIRPIN_WORDS
     sentences = [
         "It scores above what chance explains." if evidence.is_structured else "Chance could explain its score.",
         "It has conserved C and D boxes, as C/D snoRNAs do, which score high with few pairs." * evidence.cd_boxes,

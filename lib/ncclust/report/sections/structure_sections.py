@@ -68,6 +68,8 @@ class StructureSections:
             facts.append((sum(one.is_structured for one in evidence), "structured cluster", "structured clusters"))
             covarying = sum(one.covariation == one.SUPPORTED and not one.repeat for one in evidence)
             facts.append((covarying, "cluster with covariation", "clusters with covariation"))
+            if hairpins := sum(one.is_short_hairpin for one in evidence):
+                facts.append((hairpins, "cluster of short hairpins", "clusters of short hairpins"))
         if counts := self._findings.make_up.get(FAMILY):
             unmatched = sum(not count for count in counts.values())
             facts.append((unmatched, "cluster matches no known family", "clusters match no known family"))

@@ -1,6 +1,6 @@
 """The evidence of structure in each cluster's alignment, and the ranking of the clusters by it."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import replace
 from functools import partial
 
@@ -25,18 +25,32 @@ LEAST_POWER = 0.1  # R-scape's line between low and high power
 CLUSTER_BATCH = 256
 
 
-def with_evidence(clusters: Sequence[AlignedCluster], folded: Sequence[Folded]) -> list[AlignedCluster]:
-    """Ranked by the odds of structure times the members, and repeats last."""
+def with_evidence(
+    clusters: Sequence[AlignedCluster], folded: Sequence[Folded], short_hairpins: Collection[int] = ()
+) -> list[AlignedCluster]:
+    """Ranked by the odds of structure times the members, and repeats last.
+
+    The clusters numbered in `short_hairpins` are not tested: stems that were chosen for pairing score high and covary
+    whether or not they are real.
+    """
     measure = partial(_measured, {item.alignment.id: item.alignment for item in folded})
     found = process_map_in_batches(measure, clusters, CLUSTER_BATCH, "scoring clusters")
-    p_values = score_model().p_values(np.array([one.score for one in found]), np.full(len(found), CLUSTER))
     merits = [one.score + np.log2(len(cluster.members)) for one, cluster in zip(found, clusters, strict=True)]
     order = sorted(range(len(found)), key=lambda n: (bool(found[n].repeat), -merits[n], clusters[n].number))
-    ranks, rates = (np.argsort(order) + 1).tolist(), discovery_rates(p_values, [one.repeat for one in found])
-    return [
-        replace(cluster, evidence=replace(evidence, rank=rank, fdr=rate))
-        for cluster, evidence, rank, rate in zip(clusters, found, ranks, rates, strict=True)
-    ]
+    tested = {
+        cluster.number: one
+        for cluster, one in zip(clusters, found, strict=True)
+        if cluster.number not in short_hairpins
+    }
+    p_values = score_model().p_values(np.array([one.score for one in tested.values()]), np.full(len(tested), CLUSTER))
+    rates = dict(zip(tested, discovery_rates(p_values, [one.repeat for one in tested.values()]), strict=True))
+
+    def judged(cluster: AlignedCluster, evidence: ClusterEvidence, rank: int) -> AlignedCluster:
+        if cluster.number in tested:
+            return replace(cluster, evidence=replace(evidence, rank=rank, fdr=rates[cluster.number]))
+        return replace(cluster, covarying=[], evidence=replace(evidence, rank=rank, covariation=evidence.UNTESTED))
+
+    return list(map(judged, clusters, found, (np.argsort(order) + 1).tolist()))
 
 
 def scored_alignment(letters: np.ndarray) -> Alignment:
@@ -58,7 +72,7 @@ def _measured(items: dict[str, Alignment], cluster: AlignedCluster) -> ClusterEv
         covariation = "none" if power >= LEAST_POWER and power * len(pairs) >= 2 else "no power"
     shares = [repeat_shares(items[name], *part) for name, part in zip(cluster.members, cluster.parts, strict=True)]
     repeat, kink_turn = repeat_kind(np.sort(shares, axis=0).mean(axis=0)), max(kink_turn_bits(w.codes) for w in windows)
-    return ClusterEvidence(0, _cluster_score(scored, windows), 1.0, round(power, 3), covariation, repeat, kink_turn)
+    return ClusterEvidence(0, _cluster_score(scored, windows), None, round(power, 3), covariation, repeat, kink_turn)
 
 
 def _cluster_score(scored: Alignment, windows: list[WindowFold]) -> float:

@@ -37,12 +37,12 @@ COMMON_TETRALOOPS = [f"G{n}{r}A" for n in BASES for r in "AG"] + [f"U{n}CG" for 
 
 @dataclass(frozen=True, eq=False)
 class Loops:
-    """Every place where a pair could close a loop of one length, whether or not a stem follows."""
+    """Every position where a pair could close a loop of one length, whether or not a stem follows."""
 
     length: int
     owners: np.ndarray
     starts: np.ndarray  # of the closing pair, in the owner
-    words: np.ndarray  # the closing pair and the loop, as a flat index of `shape`
+    kmers: np.ndarray  # the closing pair and the loop, as a flat index of `shape`
     room: np.ndarray  # bases on the shorter side
     pairs: np.ndarray  # beyond the closing pair
     stems: np.ndarray  # the Watson-Crick pairs among them
@@ -110,17 +110,17 @@ def _loops(codes: np.ndarray, offsets: np.ndarray, lengths: np.ndarray, length: 
         in_stem &= pair != UNPAIRABLE
         pairs += in_stem
         stems += in_stem & (pair < WATSON_CRICK)
-    words = _number([closing, *sites[ARM + 1 : -ARM - 1]], len(BASES))
+    kmers = _number([closing, *sites[ARM + 1 : -ARM - 1]], len(BASES))
     hairpins = np.flatnonzero(stems >= min(STEMS))
     hairpins, is_copy = hairpins[np.argsort(-stems[hairpins], kind="stable")], np.zeros(len(lefts), bool)
     for arm in left, right:
-        texts = _number([words[hairpins], *arm[1 : COPY_ARM + 1, hairpins]], AMBIGUOUS + 1)
+        texts = _number([kmers[hairpins], *arm[1 : COPY_ARM + 1, hairpins]], AMBIGUOUS + 1)
         is_copy[np.delete(hairpins, np.unique(texts, return_index=True)[1])] = True
     owners = np.searchsorted(offsets, lefts, "right") - 1
     starts = lefts - offsets[owners]
     room = np.minimum(starts, lengths[owners] - starts - length - 2)
     is_inmost = (_pair_codes(sites[ARM + 1], sites[-ARM - 2]) == UNPAIRABLE) | (length - 2 not in LOOP_LENGTHS)
-    return Loops(length, owners, starts, words, room, pairs, stems, is_copy, is_inmost)
+    return Loops(length, owners, starts, kmers, room, pairs, stems, is_copy, is_inmost)
 
 
 def _pair_codes(left: np.ndarray, right: np.ndarray) -> np.ndarray:
@@ -146,7 +146,7 @@ def _is_telling(sites: np.ndarray) -> np.ndarray:
 def _by_key(loops: Loops, is_counted: np.ndarray, chances: np.ndarray) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
     """The keys that match FEWEST_HAIRPINS, as flat indices of `key_shape`, and their summed counts and chances."""
     size = math.prod(loops.shape)
-    sums = np.array([[np.bincount(loops.words[is_counted], None, size)], [np.bincount(loops.words, chances, size)]])
+    sums = np.array([[np.bincount(loops.kmers[is_counted], None, size)], [np.bincount(loops.kmers, chances, size)]])
     keys = np.zeros(1, np.int64)
     for classes in (PAIR_CLASSES, *[BASE_CLASSES] * loops.length):
         keys = np.add.outer(keys * len(classes), np.arange(len(classes))).ravel()
@@ -178,7 +178,7 @@ def _best_key(loops: Loops, stem: int, chances: np.ndarray, is_free: np.ndarray)
     pair, *bases = np.unravel_index(keys[best], loops.key_shape)
     matches = np.zeros(loops.shape, bool)
     matches[np.ix_(PAIR_CLASSES[pair], *BASE_CLASSES[bases])] = True
-    return Enriched(evalues[best], loops, stem, np.flatnonzero(is_hairpin & matches.ravel()[loops.words]))
+    return Enriched(evalues[best], loops, stem, np.flatnonzero(is_hairpin & matches.ravel()[loops.kmers]))
 
 
 def _parts(found: Enriched, lengths: np.ndarray) -> dict[int, Part]:

@@ -21,7 +21,7 @@ class ClusterEvidence:
 
     rank: int  # 1 is the most promising
     score: float  # the structure score of the cluster's alignment, in bits
-    fdr: float  # among the clusters of the run
+    fdr: float | None  # among the clusters of the run; short hairpins have none
     power: float  # the share of the pairs that would be seen to covary, if they are real
     covariation: str  # SUPPORTED by two pairs or more, "one pair", "none", "no power" or UNTESTED
     repeat: str  # the kind of repeat that the members mostly are, or nothing
@@ -33,8 +33,12 @@ class ClusterEvidence:
         return self.kink_turn >= CD_BOX_BITS
 
     @property
+    def is_short_hairpin(self) -> bool:
+        return self.covariation == self.UNTESTED
+
+    @property
     def is_structured(self) -> bool:
-        return self.fdr <= MOST_FDR and not self.repeat
+        return self.fdr is not None and self.fdr <= MOST_FDR and not self.repeat
 
 
 @dataclass(frozen=True)

@@ -25,8 +25,8 @@ EVIDENCE_COLUMNS = (
     *("rank", "structure_score", "structure_fdr"),
     *("covariation_power", "covariation", "repeat", "kink_turn_bits"),
 )
-_NUMBER = r",(-?[0-9]{1,4}(?:\.[0-9]+)?(?:e-[0-9]+)?)"
-_EVIDENCE = re.compile(f"([0-9]{{1,9}}){3 * _NUMBER},([a-z ]+),([a-z -]*){_NUMBER}")
+_NUMBER = r"(-?[0-9]{1,4}(?:\.[0-9]+)?(?:e-[0-9]+)?)"
+_EVIDENCE = re.compile(f"([0-9]{{1,9}}),{_NUMBER},{_NUMBER}?,{_NUMBER},([a-z ]+),([a-z -]*),{_NUMBER}")
 NOT_CLUSTERS = "these are not aligned clusters; ncclust refine makes them"
 
 
@@ -35,7 +35,9 @@ def format_cluster(cluster: AlignedCluster) -> str:
     names = zip(row_names(cluster.row_names), cluster.row_names, strict=True)
     features = [(SUPPORT, str(cluster.support)), (IDENTITY, str(cluster.identity))]
     if cluster.evidence:
-        features.append((EVIDENCE, ",".join(map(str, astuple(cluster.evidence)))))
+        features.append(
+            (EVIDENCE, ",".join("" if value is None else str(value) for value in astuple(cluster.evidence)))
+        )
     features += [(RENAMED, f"{name} {member}") for name, member in names if name != member]
     if cluster.row_names != cluster.members:
         features += [
@@ -118,7 +120,8 @@ def _evidence(record: Record) -> ClusterEvidence:
     if not (found := _EVIDENCE.fullmatch(record.feature(EVIDENCE))):
         raise record.error(f"{EVIDENCE} is damaged; run ncclust refine again")
     rank, score, fdr, power, covariation, repeat, kink_turn = found.groups()
-    return ClusterEvidence(int(rank), float(score), float(fdr), float(power), covariation, repeat, float(kink_turn))
+    rate = float(fdr) if fdr else None
+    return ClusterEvidence(int(rank), float(score), rate, float(power), covariation, repeat, float(kink_turn))
 
 
 def _parts(record: Record, names: list[str], rows: list[str]) -> tuple[list[str], list[tuple[int, int]], list[int]]:
