@@ -146,3 +146,27 @@ def test_a_run_without_a_genome_removes_the_sequences_of_an_earlier_one(ncclust,
     (tmp_path / "tags.bed").write_text("")
     ncclust("blockclust", tmp_path / "tags.bed", "--out", out, *QUICK)
     assert not (out / "sequences.fa").exists()
+
+
+def test_shards_of_a_library_get_the_class_priors_of_the_whole(ncclust, library, table, tmp_path):
+    groups = [f">{text}" for text in f"\n{(library / 'blocks.txt').read_text()}".replace("\n>", "\n\0").split("\0")[1:]]
+    contig = groups[0].split()[1]
+    shards = {"whole": groups, "a": [text for text in groups if text.split()[1] == contig]}
+    shards["b"] = [text for text in groups if text not in shards["a"]]
+    for name, texts in shards.items():
+        (tmp_path / name).write_text("".join(texts))
+        ncclust("encode-profiles", tmp_path / name, "--out", tmp_path / f"{name}.npz")
+    assert shards["b"]
+
+    def neighbours(*names):
+        ncclust(
+            "neighbours",
+            *(tmp_path / f"{name}.npz" for name in names),
+            "--out",
+            tmp_path / "graph",
+            "--table",
+            tmp_path / "table",
+        )
+        return sorted(table(tmp_path / "table"), key=lambda row: row["id"])
+
+    assert neighbours("b", "a") == neighbours("whole")

@@ -19,7 +19,7 @@ from ncclust.structures.sensitive.column_profiles import CHANNELS
 from ncclust.structures.sensitive.embedding import embed, shipped_model
 from ncclust.support.errors import NcclustError, UsageError
 from ncclust.support.ragged import Ragged
-from ncclust.support.settings import STRUCTURES
+from ncclust.support.settings import PROFILES, STRUCTURES
 
 KEPT = 100  # neighbours of an item that later stages see
 KEPT_ALIGNED = 64  # the same, where each costs an alignment
@@ -36,6 +36,10 @@ class Neighbours(NamedTuple):
 def find_neighbours(features: Sequence[Features], listed: int | None, seed: int) -> Neighbours:
     """`listed` neighbours an item go in the listing; None lists all. The graph does not depend on it."""
     main, *further = by_evidence(features)
+    if sum(part.evidence == PROFILES for part in features) > 1:
+        from ncclust.reads.sensitive.network_model import with_shared_priors  # structures need none of its kernels
+
+        main = with_shared_priors(main)
     size = len(main.ids)
     listed = min(size if listed is None else listed, max(size - 1, 0))
     if size * listed > MOST_LISTED:

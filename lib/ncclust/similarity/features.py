@@ -12,7 +12,7 @@ from ncclust.support.ragged import Ragged
 
 @dataclass(frozen=True)
 class Features:
-    """One kind of evidence on a set of items. Nothing in it depends on which other items are present."""
+    """One kind of evidence on a set of items. Only the class priors of read profiles depend on the other items."""
 
     evidence: str
     method: str

@@ -1,7 +1,7 @@
 """The sensitive method's model: a neural network for the classes of loci, and an embedding for their similarity."""
 
 from dataclasses import dataclass, replace
-from typing import ClassVar
+from typing import Any, ClassVar
 
 import numpy as np
 from scipy.special import logsumexp, softmax
@@ -12,12 +12,13 @@ from ncclust.reads.sensitive.descriptors import PROFILE_WIDTH
 from ncclust.reads.sensitive.evidence_descriptors import WIDTH, descriptors_of, lacks_hairpin, sources_of
 from ncclust.reads.sensitive.locus_evidence import GENOME_BASES, NO_BASES, Surroundings, evidence_of
 from ncclust.similarity.features import Features
+from ncclust.support.errors import NcclustError
 from ncclust.support.network import Network
 from ncclust.support.parallel import spans, thread_map
 from ncclust.support.settings import PROFILES, SENSITIVE
 from ncclust.support.vectors import unit_rows
 
-DESCRIPTORS = "descriptors"
+DESCRIPTORS, OUTPUT_LOGITS = "descriptors", "output_logits"
 SHAPE_SHARE = 0.33  # of the similarity; the rest is agreement on the class
 NO_HAIRPIN = -6.0  # on the logit of a miRNA, which has a hairpin by definition, however like one its reads are
 IMPOSSIBLE = -50.0  # the logit of a class that the network has no output for
@@ -58,21 +59,27 @@ class SensitiveModel:
 
         parts = thread_map(describe, spans(len(groups), LOCI_A_TASK), "describing loci")
         descriptors = np.concatenate([np.empty((0, WIDTH), np.float32), *parts])[:, : self.width]
+        logits, extras = self._output_logits(descriptors), {DESCRIPTORS: descriptors}
+        settings: dict[str, Any] = {"classes": self.classes, "model": self.network.bias.tolist()}
+        if self.outputs is not None:  # what `with_shared_priors` needs
+            extras[OUTPUT_LOGITS] = logits
+            settings |= {
+                "outputs": {name: part.tolist() for name, part in vars(self.outputs).items()},
+                "scale": self.scale,
+            }
+        vectors = self._embedded(logits, descriptors)
         return Features(
-            PROFILES,
-            SENSITIVE,
-            groups.ids,
-            list(groups.intervals),
-            vectors=self.embed(descriptors),
-            extras={DESCRIPTORS: descriptors},
-            settings={"classes": self.classes, "model": self.network.bias.tolist()},
+            PROFILES, SENSITIVE, groups.ids, list(groups.intervals), vectors=vectors, extras=extras, settings=settings
         )
 
     def embed(self, descriptors: np.ndarray) -> np.ndarray:
         """Unit vectors of class probabilities and shape. The shape keeps new classes, and subclasses, apart."""
+        return self._embedded(self._output_logits(descriptors), descriptors)
+
+    def _embedded(self, logits: np.ndarray, descriptors: np.ndarray) -> np.ndarray:
         shape = unit_rows((descriptors[:, :PROFILE_WIDTH].astype(np.float64) - self.centre) @ self.axes)
-        roots = np.sqrt(softmax(self._logits(descriptors), axis=1))
-        return np.hstack([np.sqrt(1 - SHAPE_SHARE) * roots, np.sqrt(SHAPE_SHARE) * shape]).astype(np.float32)
+        by_class = _class_logits(logits, descriptors, self.classes, self.outputs, self.scale)
+        return _vectors(by_class, np.sqrt(SHAPE_SHARE) * shape)
 
     def accepts(self, features: Features) -> bool:
         given = features.extras.get(DESCRIPTORS, np.empty(0))
@@ -81,19 +88,11 @@ class SensitiveModel:
         return bool(np.isfinite(given).all() and (sources_of(given[:, : self.width]) <= self.source).all())
 
     def logits(self, features: Features) -> np.ndarray:
-        return self._logits(features.extras[DESCRIPTORS])
+        descriptors = features.extras[DESCRIPTORS]
+        return _class_logits(self._output_logits(descriptors), descriptors, self.classes, self.outputs, self.scale)
 
-    def _logits(self, descriptors: np.ndarray) -> np.ndarray:
-        logits = self.network(descriptors[:, : self.width].astype(np.float64))
-        if self.outputs is None:
-            return logits
-        logits += prior_shifts(logits, self.outputs)
-        by_class = np.full((len(logits), len(self.classes) + 1), IMPOSSIBLE)
-        for number in np.unique(self.outputs.classes):
-            by_class[:, number] = logsumexp(logits[:, self.outputs.classes == number], axis=1)
-        if "miRNA" in self.classes:
-            by_class[:, self.classes.index("miRNA")] += NO_HAIRPIN * lacks_hairpin(descriptors)
-        return self.scale * by_class
+    def _output_logits(self, descriptors: np.ndarray) -> np.ndarray:
+        return self.network(descriptors[:, : self.width].astype(np.float64))
 
     def comparable(self, features: Features) -> tuple[np.ndarray, np.ndarray]:
         """The loci and the references as rows whose products are similarities."""
@@ -104,3 +103,36 @@ class SensitiveModel:
         roots, shape = np.hsplit(self.references, [len(self.classes) + 1])
         references = np.hstack([np.sqrt(1 - SHAPE_SHARE) * unit_rows(roots**factor), shape]).astype(np.float32)
         return replace(self, scale=self.scale * factor, references=references)
+
+
+def with_shared_priors(joined: Features) -> Features:
+    """Shards were each embedded with their own class priors. Together they get those of the whole library."""
+    if OUTPUT_LOGITS not in joined.extras or joined.vectors is None:
+        return joined
+    settings, logits = joined.settings, joined.extras[OUTPUT_LOGITS]
+    try:
+        outputs = OutputKinds(**{name: np.array(part) for name, part in settings["outputs"].items()})
+        by_class = _class_logits(logits, joined.extras[DESCRIPTORS], settings["classes"], outputs, settings["scale"])
+    except (AttributeError, LookupError, TypeError, ValueError) as error:
+        raise NcclustError("the profile features are damaged; run encode-profiles again") from error
+    return replace(joined, vectors=_vectors(by_class, joined.vectors[:, by_class.shape[1] :]))
+
+
+def _class_logits(
+    logits: np.ndarray, descriptors: np.ndarray, classes: list[str], outputs: OutputKinds | None, scale: float
+) -> np.ndarray:
+    """From the logits of the network's outputs, with the priors that these loci show."""
+    if outputs is None:
+        return logits
+    logits = logits + prior_shifts(logits, outputs)
+    by_class = np.full((len(logits), len(classes) + 1), IMPOSSIBLE)
+    for number in np.unique(outputs.classes):
+        by_class[:, number] = logsumexp(logits[:, outputs.classes == number], axis=1)
+    if "miRNA" in classes:
+        by_class[:, classes.index("miRNA")] += NO_HAIRPIN * lacks_hairpin(descriptors)
+    return scale * by_class
+
+
+def _vectors(class_logits: np.ndarray, scaled_shape: np.ndarray) -> np.ndarray:
+    roots = np.sqrt(softmax(class_logits, axis=1))
+    return np.hstack([np.sqrt(1 - SHAPE_SHARE) * roots, scaled_shape]).astype(np.float32)
