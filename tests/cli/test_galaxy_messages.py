@@ -67,3 +67,20 @@ def test_a_good_job_starts_with_its_result(job, test_data):
     assert status == 0
     assert said.startswith("found ")
     assert "“A locus needs more reads than”" in said
+
+
+def test_the_report_names_fields_and_the_files_name_flags(job, test_data):
+    status, _ = job(
+        "blockclust",
+        ("files", "liver", test_data / "reads.bam"),
+        "--out",
+        "run",
+        "--markdown",
+        "m",
+        "--drawn-clusters",
+        "0",
+    )
+    assert status == 0
+    for page in (Path("run/report.html").read_text(), Path("m").read_text().replace("\\", "")):
+        assert "“A locus needs more reads than”" in page and "--min-cluster-height" not in page
+    assert "--min-cluster-height" in Path("run/run.json").read_text()

@@ -18,6 +18,7 @@ EMPTY_FIELD, LINK = re.compile(r"inputs/[\w-]+"), re.compile(r"inputs/[\w-]+/\d+
 PREFIX, ERROR = "ncclust: ", "ncclust: error: "
 PAGE = "report.html"
 FLAG = r"(?P<verb>\b(?:give|use) )?(?<![\w'\"-])--(?P<flag>[a-z][\w-]*)(?P<value> \w+)?"
+_RUNNING: list["Form"] = []  # the form of the job that runs, if any
 
 
 @dataclass(frozen=True)
@@ -33,6 +34,7 @@ def run_job(main: Callable[[Sequence[str]], int], words: Sequence[str], tools: P
     form, log = Form(tools, words), io.StringIO()
     if empty := next(filter(EMPTY_FIELD.fullmatch, words), None):
         return _fail(f"{form.field(Path(empty).name).label}: choose a dataset. This field is needed.", words, 2)
+    _RUNNING.append(form)
     try:
         with redirect_stderr(log):
             status = main(words)
@@ -41,9 +43,15 @@ def run_job(main: Callable[[Sequence[str]], int], words: Sequence[str], tools: P
             return _fail(form.failure(error.removeprefix(ERROR)), words, status)
         return status
     finally:
+        _RUNNING.pop()
         lines = [line.removeprefix(PREFIX) for line in log.getvalue().splitlines() if not line.startswith(ERROR)]
         for line in lines[-1:] + lines[:-1]:
             print(form.reworded(line), file=sys.stderr)
+
+
+def in_the_forms_words(text: str) -> str:
+    """For the report of a job. At a shell, the text stays as it is."""
+    return _RUNNING[-1].reworded(text) if _RUNNING else text
 
 
 def _fail(message: str, words: Sequence[str], status: int) -> int:

@@ -2,6 +2,7 @@
 
 from argparse import ArgumentParser, Namespace
 from collections.abc import Callable
+from dataclasses import replace
 from pathlib import Path
 
 from ncclust.cli.options import bounded
@@ -34,9 +35,10 @@ def report_writer(arguments: Namespace, outputs: Outputs) -> Callable[[Path, Fin
         figure_folder = outputs.folder(home, FIGURE_FILE.format("*"))
 
     def write(page: Path, findings: Findings) -> None:
+        from ncclust.cli.galaxy_messages import in_the_forms_words
         from ncclust.report.sections.outline import build_report
 
-        report = build_report(findings, arguments.drawn_clusters)
+        report = build_report(replace(findings, worded=in_the_forms_words), arguments.drawn_clusters)
         page.write_text(html_page(report), encoding="utf-8")
         if markdown:
             text, figures = galaxy_markdown(report)

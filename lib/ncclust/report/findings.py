@@ -1,7 +1,7 @@
 """All that a run found, gathered for its report."""
 
 from collections import Counter
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any
@@ -55,6 +55,7 @@ class Findings:
     products: Products | None = None
     item_table: Mapping[str, Sequence[Any]] = field(default_factory=dict)  # the columns of items.tsv
     has_models: bool = False  # covariance models were built for the aligned clusters
+    worded: Callable[[str], str] = str  # our own text, with any option named as the reader knows it
 
     @property
     def ledger(self) -> Ledger:

@@ -32,7 +32,7 @@ def build_report(findings: Findings, drawn_clusters: int) -> Report:
         *([_clusters_section(findings, kind)] if kind.ranked else []),
         *([_items_section(findings, kind, items, set(opened))] if items else []),
         *sample_sections(findings),
-        dropped_section(findings.ledger),
+        dropped_section(findings),
     ]
     drawn = [(number, kind.cluster_figures(number, BRIEF_ROWS)) for number in kind.ranked[:drawn_clusters]]
     if any(figures for _, figures in drawn):

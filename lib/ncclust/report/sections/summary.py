@@ -22,7 +22,6 @@ from ncclust.report.content import (
 )
 from ncclust.report.findings import FAMILY, Findings
 from ncclust.structures.rfam.family_shares import NO_MATCH
-from ncclust.support.ledger import Ledger
 
 EXAMPLES, NAMED_INPUTS, OPEN_WARNINGS = 3, 8, 8
 GLOSSED = {
@@ -42,9 +41,9 @@ def found_section(findings: Findings, facts: list[tuple[int, str, str]]) -> Sect
     if findings.ids:
         counts += facts
     elements: list[Element] = [Highlights([(f"{count:,}", words[count != 1]) for count, *words in counts])]
-    elements += _warnings(findings.record.warnings)
+    elements += _warnings(list(map(findings.worded, findings.record.warnings)))
     if not findings.ids:
-        elements.append(Paragraph(_why_no_items(findings)))
+        elements.append(Paragraph(findings.worded(_why_no_items(findings))))
     else:
         elements += [Paragraph(_cluster_words(findings, sizes))] if sizes else _why_no_clusters(findings)
     return Section("What was found", [*elements, Paragraph(_provenance(findings))])
@@ -114,19 +113,22 @@ def _why_no_clusters(findings: Findings) -> list[Element]:
     pairs = {tuple(sorted((findings.ids[items[i]], findings.ids[others[i]]))): similarities[i] for i in closest}
     rows = [(*pair, amount(similarity)) for pair, similarity in pairs.items()][:CLOSEST_PAIRS]
     table = _table(("Closest pairs", "with", "Similarity"), rows)
-    return [Paragraph(text), *[replace(table, opens={"Closest pairs": ITEM, "with": ITEM})] * bool(rows)]
+    return [
+        Paragraph(findings.worded(text)),
+        *[replace(table, opens={"Closest pairs": ITEM, "with": ITEM})] * bool(rows),
+    ]
 
 
 def _table(header: Sequence[str], rows: Sequence[Sequence[str]]) -> Table:
     return Table(dict(zip(header, zip(*rows, strict=True), strict=False)))
 
 
-def dropped_section(ledger: Ledger) -> Section:
-    examples = defaultdict(list)
+def dropped_section(findings: Findings) -> Section:
+    ledger, examples = findings.ledger, defaultdict(list)
     for item in ledger.dropped:
         examples[item.reason].append(item.id)
     rows = [
-        (unit, f"{count:,}", reason, ", ".join(examples[reason][:EXAMPLES]))
+        (unit, f"{count:,}", findings.worded(reason), ", ".join(examples[reason][:EXAMPLES]))
         for unit in ledger.read
         for reason, count in ledger.reasons[unit].most_common()
     ]
@@ -137,11 +139,11 @@ def dropped_section(ledger: Ledger) -> Section:
     ]
     text = f"The analysis used {listed(balance)}." if balance else "No input was counted."
     if not ledger.read:
-        text = "This report was not given the lists of what earlier steps left out (--records)."
+        text = findings.worded("This report was not given the lists of what earlier steps left out (--records).")
     elements: list[Element] = [Paragraph(text + " The rest were left out:" * bool(rows))]
     if rows:
         elements.append(_table(("What", "Dropped", "Why", "For example"), rows))
-    if notes := [f"{count:,} {note}" for note, count in sorted(ledger.notes.items()) if count]:
+    if notes := [f"{count:,} {findings.worded(note)}" for note, count in sorted(ledger.notes.items()) if count]:
         elements.append(Paragraph(f"Also counted: {'; '.join(notes)}."))
     if ledger.reasons.get("tags"):
         elements.append(Paragraph("The height of a group or block is its number of reads."))
