@@ -33,6 +33,18 @@ def test_every_cluster_and_locus_opens_and_the_inputs_are_named(run, read_page, 
     assert sorted(cluster_of[row["id"]] for row in table(run / "representatives.tsv")) == numbers
 
 
+def test_a_comparison_of_version_1_is_put_into_words(ncclust, run, read_page, table, tmp_path):
+    rows = table(run / "comparison.tsv")
+    columns = list(rows[0])[: list(rows[0]).index("log2_level_change") + 1]
+    assert not {"gene", "change"} & set(columns)
+    lines = [columns, *([row[name] for name in columns] for row in rows)]
+    (tmp_path / "old.tsv").write_text("".join("\t".join(line) + "\n" for line in lines))
+    ncclust("report", run, "--comparison", tmp_path / "old.tsv", "--out", tmp_path / "page", "--drawn-clusters", 0)
+    gene, change = read_page(tmp_path / "page").row(rows[0]["id"])[1:3]
+    assert gene == rows[0]["gene"]
+    assert re.fullmatch(rf"{re.escape(rows[0]['feature'])} [0-9.]+% to [0-9.]+%", change)
+
+
 def test_a_change_is_told_and_drawn_for_both_groups(run, read_page, table):
     page, change = read_page(run / "report.html"), table(run / "comparison.tsv")[0]
     assert "from control (3 samples) to treated (3 samples)" in page.text

@@ -1,12 +1,13 @@
-"""The scans for low complexity and kink-turns against slow, obvious versions."""
+"""The scans for repeats and kink-turns, and the counts of bases, against slow, obvious versions."""
 
 from collections import Counter
+from itertools import accumulate, pairwise
 
 import numpy as np
 import pytest
 
-from ncclust.structures.alignment import Alignment
-from ncclust.structures.evidence import kink_turn, repeats
+from ncclust.structures.alignment import GAP, Alignment
+from ncclust.structures.evidence import fold_statistics, kink_turn, repeats
 
 
 def slow_low_complexity(sequence):
@@ -54,3 +55,46 @@ def test_kink_turn_bits_agree_with_trying_all_boxes(seed):
     sequence = f"{lead}AUGAUGA{middle}UCUGA{trail}"
     found = kink_turn.kink_turn_bits(Alignment.of("x", ["x"], [sequence]).codes)
     assert found == pytest.approx(slow_kink_turn(sequence), abs=0.051)
+
+
+def slow_tandem(sequence):
+    """For each period, walk from a start until the score is spent or has dropped, and keep its best stretch."""
+    covered = set()
+    for period in range(1, min(repeats.LONGEST_PERIOD, len(sequence) // 2) + 1):
+        least, pairs = max(repeats.LEAST_TANDEM_SCORE, period // 2), zip(sequence, sequence[period:], strict=False)
+        gains, start = [1 if first == second != "N" else -repeats.MISMATCH_COST for first, second in pairs], 0
+        while start < len(gains):
+            scores = []
+            for score in accumulate(gains[start:]):
+                scores.append(score)
+                if score <= 0 or least <= score < max(scores) - least:
+                    break
+            if max(scores) >= least:
+                covered.update(range(start, start + scores.index(max(scores)) + period + 1))
+            start += len(scores)
+    return len(covered) / len(sequence)
+
+
+def test_tandem_repeats_agree_with_walking_each_period():
+    random, shares = np.random.default_rng(2), []
+    for _ in range(30):
+        pieces = [random.choice(list("ACGU"), random.integers(1, 50)) for _ in range(5)]
+        bases = np.concatenate([np.tile(piece, random.integers(1, 5)) for piece in pieces])
+        is_changed = random.random(len(bases)) < random.choice([0, 0.05, 0.15])
+        sequence = "".join(np.where(is_changed, random.choice(list("ACGUN"), len(bases)), bases))
+        shares.append(repeats.repeat_shares(Alignment.of("x", ["x"], [sequence]))[0])
+        assert shares[-1] == pytest.approx(slow_tandem(sequence))
+    assert sum(0.1 < share < 0.9 for share in shares) >= 10
+
+
+def test_weighted_counts_agree_with_counting_each_row():
+    random = np.random.default_rng(3)
+    codes, weights = random.integers(GAP + 1, size=(7, 40), dtype=np.uint8), random.random(7)
+    frequencies, dinucleotides = np.zeros((40, GAP + 1)), np.zeros((GAP + 1, GAP + 1))
+    fold_statistics._count(codes, weights, frequencies, dinucleotides)
+    assert frequencies == pytest.approx(np.array([weights @ (codes == code) for code in range(GAP + 1)]).T)
+    plain = np.zeros((GAP, GAP))
+    for row, weight in zip(codes, weights, strict=True):
+        for step in pairwise(row[row != GAP]):
+            plain[step] += weight
+    assert dinucleotides[:GAP, :GAP] == pytest.approx(plain)

@@ -1,4 +1,5 @@
 import re
+import zipfile
 
 import numpy as np
 import pytest
@@ -102,7 +103,11 @@ def test_stages_and_files_of_version_1_give_the_same_evidence(ncclust, prepared,
         assert all(path.read_text() == (tmp_path / "out" / path.name).read_text() for path in files[1::2])
     for path in (tmp_path / "out" / "alignments").iterdir():
         path.write_text(re.sub("#=GF ncclust_evidence .*\n", "", path.read_text()))
-    ncclust("report", tmp_path / "out", "--out", tmp_path / "report.html")
+    ncclust("report", tmp_path / "out", "--out", tmp_path / "report.html", "--archive", tmp_path / "zip")
+    assert "identical on average" in (page := (tmp_path / "report.html").read_text()) and "chance explain" not in page
+    rows = zipfile.Path(tmp_path / "zip", "cluster_summary.tsv").read_text().splitlines()[1:]
+    earlier = (tmp_path / "cluster_summary.tsv").read_text().splitlines()[1:]
+    assert [row.split("\t") for row in rows] == [row.split("\t")[:8] + [""] * 7 for row in earlier]
 
 
 def test_length_alone_earns_no_score(fold, saved):
