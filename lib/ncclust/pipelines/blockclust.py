@@ -101,7 +101,7 @@ def blockclust(
 
 
 def _folded_features(loci: Loci, sequences: Sequence[str], method: str, seed: int) -> Features:
-    # Most runs have no genome, and need not load the folding kernels.
+    # Only a model fitted without a genome needs the folding kernels.
     from ncclust.structures.encoding import encode_structures
     from ncclust.structures.folding.batch_folding import FoldSettings, fold_alignments
     from ncclust.structures.io.loading import sequence_alignments

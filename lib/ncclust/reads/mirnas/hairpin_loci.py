@@ -8,7 +8,7 @@ from ncclust.reads.mirnas.duplex import ENERGY, LONGEST_MATURE, PAIRS, best_hair
 from ncclust.support.intervals import Interval
 from ncclust.support.segments import Segments
 
-MATURE_LENGTHS = (19, 26)
+SHORTEST_ARM_READ, LONGEST_ARM_READ = 19, 26
 SLACK = 3  # of a 5' end, in nt
 LEAST_SHARE = 0.5  # of the joined reads, for mature and star; it keeps siRNAs of inverted repeats apart
 FEWEST_PAIRS, LEAST_STABILITY = 15, 0.5  # the latter against a perfect duplex
@@ -50,7 +50,7 @@ def join_hairpins(tags: Tags, opens: np.ndarray, is_high: np.ndarray, genome: Ge
 
 def _has_mature_length(tags: Tags, rows: np.ndarray) -> np.ndarray:
     lengths = tags.end[rows] - tags.start[rows]
-    return (lengths >= MATURE_LENGTHS[0]) & (lengths <= MATURE_LENGTHS[1])
+    return (lengths >= SHORTEST_ARM_READ) & (lengths <= LONGEST_ARM_READ)
 
 
 def _interval(tags: Tags, row: int, end: int) -> Interval:
