@@ -172,16 +172,16 @@ def test_refining_a_run_gives_its_own_results_and_models(flanked, ncclust, tmp_p
     assert len(list((tmp_path / "cm").iterdir())) == len(alignments) >= 3
 
 
-@pytest.mark.parametrize("columns", [("id", "cluster", "subcluster", "motifs"), ("id", "cluster")])
+@pytest.mark.parametrize("columns", [("id", "cluster", "confidence", "subcluster", "motifs"), ("id", "cluster")])
 def test_a_final_table_or_ones_own_is_aligned_at_the_motifs(flanked, ncclust, table, tmp_path, columns):
     run, rows = flanked / "run", table(flanked / "run" / "clusters.tsv")
     assert any(row["cluster"] and not row["subcluster"] for row in rows)  # recruited in the rounds
-    rows[1]["cluster"] = rows[1]["subcluster"] = ""
+    rows[1].update(cluster="", confidence="", subcluster="")
     lines = [columns, *([row[name] for name in columns] for row in rows)]
     (tmp_path / "given").write_text("".join("\t".join(line) + "\n" for line in lines))
     keeping = () if "subcluster" in columns else ("--rounds", 0)
     ncclust("refine", tmp_path / "given", run, "--out", tmp_path / "out", "--stockholm", tmp_path / "sto", *keeping)
-    for name in columns[:3]:
+    for name in columns[:4]:
         assert [row[name] for row in table(tmp_path / "out")] == [row[name] for row in rows]
     aligned = read_aligned_clusters([tmp_path / "sto"])
     parts = (part for cluster in aligned for part in zip(cluster.members, cluster.parts, strict=True))

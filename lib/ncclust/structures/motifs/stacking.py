@@ -36,22 +36,22 @@ def _laid_out(partners: np.ndarray, lengths: np.ndarray) -> np.ndarray:
             room[width] = max(room[width], lengths[member] - partners[member, last[member]] - width + last[member])
     # Columns of the template, continued into both flanks.
     flank = room[0]
-    places = np.arange(flank + width + room[width])
+    columns = np.arange(flank + width + room[width])
     shift = 0
-    for column in range(1, len(places) - flank):
+    for column in range(1, len(columns) - flank):
         shift += room[column] if column < width else 0
-        places[flank + column] += shift
-    positions = np.full((count, places[-1] + 1), UNMATCHED, np.int32)
+        columns[flank + column] += shift
+    positions = np.full((count, columns[-1] + 1), UNMATCHED, np.int32)
     for member in range(count):
         if first[member] >= 0:
             start, end = partners[member, first[member]], partners[member, last[member]]
             for position in range(start):
-                positions[member, places[flank + first[member] - start + position]] = position
+                positions[member, columns[flank + first[member] - start + position]] = position
             position = start
             for column in range(first[member], last[member] + 1):
                 while position <= partners[member, column]:
-                    positions[member, places[flank + column] - partners[member, column] + position] = position
+                    positions[member, columns[flank + column] - partners[member, column] + position] = position
                     position += 1
             for position in range(end + 1, lengths[member]):
-                positions[member, places[flank + last[member] + position - end]] = position
+                positions[member, columns[flank + last[member] + position - end]] = position
     return positions

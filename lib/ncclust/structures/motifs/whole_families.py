@@ -74,7 +74,11 @@ def whole_families(
         labels = numbered_windows(owners, loci, min_size or SMALLEST, windows.ids)
     else:
         labels = without_small(given, min_size)
-    confidence = np.where(labels == UNCLUSTERED, np.nan, _margins(windows, codes))
+    confidence = _margins(windows, codes)
+    if clusters.subclusters is not None and clusters.confidence is not None:
+        stated = clusters.confidence[owners]
+        confidence = np.where((labels == clusters.labels[owners]) & np.isfinite(stated), stated, confidence)
+    confidence = np.where(labels == UNCLUSTERED, np.nan, confidence)
     is_hairpin, families = (codes >= len(groups)) & (labels != UNCLUSTERED), []
     for number, own in Clusters(windows.ids, labels).members().items():
         rows, support = own[np.lexsort((parts[own, 0], owners[own]))], float(confidence[own].mean())
