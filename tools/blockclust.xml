@@ -159,8 +159,9 @@ Trim the adapters before mapping, and keep multi-mapping reads, as many small RN
 
 **Limits**
 
-A locus with few reads has a vague pattern. The shipped model knows animal libraries best: for other species or your
-own classes, fit a model with *ncclust train*. The workflows run this analysis stage by stage.
+A locus with few reads has a vague pattern. The shipped model was fitted to human, cattle, fly, worm and *Arabidopsis*
+libraries, and misses most snRNAs and Y RNAs. For your own classes, fit a model with *ncclust train*.
+The workflows run this analysis stage by stage.
     ]]></help>
     <expand macro="profile_citations"/>
 </tool>

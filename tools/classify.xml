@@ -54,8 +54,8 @@
     <help><![CDATA[
 **What it does**
 
-Predicts each locus's class from its read profile alone, with a probability. A locus that the model does not recognise
-is ``unknown``.
+Predicts each locus's class with a probability, from its reads, the make-up of the library and, if it was encoded with one,
+the genome. A locus that the model does not recognise is ``unknown``.
 
 Without a table of loci, the result has the probability of every class. With the loci, their neighbour graph and their
 clusters, the loci on no known gene are also ranked as **candidate genes**.

@@ -76,6 +76,8 @@ It also revises the clusters, for up to 15 rounds in this one job. The sensitive
 recruits further members. In the published method a covariance model of each candidate cluster decides which items belong,
 and the rest are clustered again.
 
+Given a **Results archive** in place of the clusters, it keeps that run's clusters and alignments, and builds the models from them.
+
 The models need ``cmcalibrate`` before a search, unless you have them calibrated here.
     ]]></help>
     <expand macro="structure_citations">
