@@ -68,3 +68,13 @@ def test_shards_must_be_distinct_and_alike(refusal, tmp_path):
     sensitive, published = (VERSION_1 / f"structures-{method}.npz" for method in ("sensitive", "published"))
     assert "in two feature files" in refusal("neighbours", sensitive, sensitive, "--out", tmp_path / "graph")
     assert "different methods" in refusal("neighbours", sensitive, published, "--out", tmp_path / "graph")
+
+
+def test_the_graph_folds_and_clusters_of_version_1_go_on(ncclust, table, tmp_path):
+    names = "structure_clusters.tsv", "structure_graph.npz", "folded.sto"
+    clusters, graph, folded = (VERSION_1.with_name("release-1.0.0") / name for name in names)
+    ncclust("cluster", graph, "--out", tmp_path / "anew")
+    ncclust("refine", clusters, graph, folded, "--out", tmp_path / "final", "--summary", tmp_path / "summary")
+    for name in ("anew", "final"):
+        assert [row["cluster"] for row in table(tmp_path / name)] == [row["cluster"] for row in table(clusters)]
+    assert [row["covariation"] for row in table(tmp_path / "summary")] == ["supported"] * 5
