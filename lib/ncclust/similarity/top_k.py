@@ -10,8 +10,9 @@ from ncclust.support.compiled import compiled
 def offer(items: np.ndarray, scores: np.ndarray, item: int, score: float) -> None:
     """Insert into a list that is sorted best first, and whose last entry falls out."""
     rank = len(items) - 1
-    while rank > 0 and scores[rank - 1] < score:
-        items[rank], scores[rank] = items[rank - 1], scores[rank - 1]
+    while rank > 0 and scores[np.uint64(rank - 1)] < score:
+        here, before = np.uint64(rank), np.uint64(rank - 1)
+        items[here], scores[here] = items[before], scores[before]
         rank -= 1
     items[rank], scores[rank] = item, score
 
@@ -31,7 +32,7 @@ def most_voted(votes: np.ndarray, known: np.ndarray, size: int, count: int) -> n
     return best_of(votes, _tallies(votes, np.ascontiguousarray(known, np.int32), size), count)[0]
 
 
-@compiled
+@compiled(_nrt=False)
 def _select(candidates: np.ndarray, scores: np.ndarray, items: np.ndarray, best: np.ndarray) -> None:
     for row in range(len(scores)):
         named, scored, least = candidates[row % len(candidates)], scores[row], best[row, -1]

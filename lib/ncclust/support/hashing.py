@@ -59,14 +59,14 @@ def hash_bytes(data: np.ndarray, start: int, end: int) -> np.uint64:
         for position in range(start, end):
             last = last << 8 | data[position]
     else:
-        last = _int64_at(data, end - 8)
+        last = int64_at(data, end - 8)
         for offset in range(0, end - start - 8, 8):
-            total += mix(np.uint64(offset), _int64_at(data, start + offset))
+            total += mix(np.uint64(offset), int64_at(data, start + offset))
     return mix(total + mix(np.uint64(1), end - start), last)
 
 
 @compiled(_nrt=False, forceinline=True)
-def _int64_at(data: np.ndarray, position: int) -> int:
+def int64_at(data: np.ndarray, position: int) -> int:
     return int32_at(data, position + 4) << 32 | int32_at(data, position) & 0xFFFFFFFF
 
 

@@ -25,11 +25,20 @@ def warn(message: str) -> None:
     say(f"warning: {message}")
 
 
+class Progress:
+    """Only long work that has a name says how far it is."""
+
+    def __init__(self, doing: str) -> None:
+        self._doing, self._last = doing, time.monotonic()
+
+    def update(self, done: int, total: int) -> None:
+        if time.monotonic() - self._last > SECONDS_BETWEEN_UPDATES and done < total and self._doing:
+            say(f"{self._doing}: {done / total:.0%}")
+            self._last = time.monotonic()
+
+
 def with_progress(items: Iterable[T], doing: str, total: int) -> Iterator[T]:
-    """Pass items through; only long work that has a name says how far it is."""
-    last = time.monotonic()
+    progress = Progress(doing)
     for done, item in enumerate(items, 1):
         yield item
-        if time.monotonic() - last > SECONDS_BETWEEN_UPDATES and done < total and doing:
-            say(f"{doing}: {done / total:.0%}")
-            last = time.monotonic()
+        progress.update(done, total)

@@ -20,7 +20,6 @@ from ncclust.reads.annotation.gene_overlaps import LONGEST_SMALL_GENE, Gene
 from ncclust.support.errors import InputError
 from ncclust.support.intervals import Interval
 from ncclust.support.io.interval_table import NUMBER, REMEDY, bed_blocks, read_interval_table
-from ncclust.support.progress import say
 
 NOT_GENES = re.compile(
     r".*utr|selenocysteine|intron|.*region|.*match(_part)?|enhancer|silencer|promoter|insulator|terminator|.*satellite"
@@ -39,7 +38,6 @@ GFF3_ATTRIBUTE = re.compile(r"([^=;\s]+)=([^;]*)")
 GTF_ATTRIBUTE = re.compile(r'([^;\s]+) +"?((?<=")[^"]*|[^;"]*)')
 OWNER = re.compile(r'Parent=([^;,]+)|transcript_id +"?([^";]+)')
 MISSING = ("", ".", "NA", "nan")
-LINES_BETWEEN_UPDATES = 1_000_000
 DEEPEST_NESTING = 4  # gene, primary transcript, precursor, mature RNA
 EXON, CDS, CONTIG, NO_GENE, GENE = range(5)
 
@@ -63,8 +61,6 @@ def read_genes(path: Path) -> list[Gene]:
     by_id: dict[tuple[str, str], _Feature] = {}
     distinct: dict[Interval, Interval] = {}  # transcripts share most of their exons
     for number, interval, row in read_interval_table(path):
-        if number % LINES_BETWEEN_UPDATES == 0:
-            say(f"reading the annotation: {number:,} lines")
         try:
             _add(distinct.setdefault(interval, interval), row, features, by_id)
         except ValueError as error:
@@ -149,7 +145,7 @@ def _attributes(row: dict[str, str]) -> dict[str, str]:
 
 def _feature(interval: Interval, attributes: dict[str, str]) -> _Feature:
     def values(*keys: str) -> list[str]:
-        return [attributes[key] for key in keys if attributes.get(key)]
+        return list(filter(None, map(attributes.get, keys)))
 
     names, own = values(*NAME_KEYS), values("class")
     if names and (released := re.fullmatch(r"\d+:([^:]+):(.*)", names[0])):

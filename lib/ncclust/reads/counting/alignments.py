@@ -8,6 +8,7 @@ from ncclust.reads.counting.tag_table import LONGEST_TAG, numbered_labels, posit
 from ncclust.support.compiled import compiled
 from ncclust.support.hashing import Numbering, hash_spans, scrambled
 from ncclust.support.io.fields import gathered
+from ncclust.support.vectors import distinct_count
 
 SECONDARY, SECOND_MATE, PLACED = 1, 2, 4  # bits of a record's role. PLACED: the aligner chose among the read's hits.
 UNSCORED = -(2**15)
@@ -82,7 +83,7 @@ def with_joined_mates(found: Alignments) -> tuple[Alignments, int]:
     one["start"], one["length"] = one["start"] - added * one["minus"], (one["length"] + added) * is_usable
     one["penalty"] = np.clip(one["penalty"].astype(np.int64) + two["penalty"], UNSCORED, -UNSCORED - 1)
     found = found.moved(firsts, one, which, labels.values)
-    return replace(found, records=records[~is_second]), len(seconds) - len(np.unique(pair))
+    return replace(found, records=records[~is_second]), len(seconds) - distinct_count(pair)
 
 
 def with_primary_sequences(found: Alignments) -> Alignments:

@@ -9,6 +9,7 @@ from ncclust.reads.counting import conventions
 from ncclust.reads.counting.conventions import AUTO, ONE, SCORE, NameStyles, Style, UnclearCounts
 from ncclust.reads.counting.tag_table import Tags, numbered_labels, position_sets, rounded_heights
 from ncclust.support.hashing import Numbering, scrambled
+from ncclust.support.vectors import distinct_count
 
 LOWEST_BEST_QUALITY, HIGHEST_QUALITY, NO_QUALITY = 20, 70, 255  # a mapper's best is between the first two, or the last
 FILLER, FEWEST_LINES = 1000, 20
@@ -55,7 +56,7 @@ def counted_lines(lines: BedLines, choice: str) -> Tags:
     if choice == AUTO and styles.lack_counts(counted):
         conventions.require_uncollapsed(tags.take(firsts), len(tags) - len(firsts), has_sequences)
     # A name that recurs in one interval, such as `Exact`, identifies no read.
-    if styles.share(Style.PLAIN) > 0.5 or len(np.unique(position ^ records["name"])) < 0.99 * len(tags):
+    if styles.share(Style.PLAIN) > 0.5 or distinct_count(position ^ records["name"]) < 0.99 * len(tags):
         hits = np.where(is_counted, hits, 1)
     reads = np.where(is_counted, records["count"], 1).astype(np.int64)
     tags = replace(tags, height=rounded_heights(reads / hits), reads=reads, mappings=hits)

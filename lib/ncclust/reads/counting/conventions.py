@@ -6,7 +6,8 @@ import numpy as np
 
 from ncclust.reads.counting.tag_table import Tags
 from ncclust.support.compiled import compiled
-from ncclust.support.hashing import Numbering, scrambled
+from ncclust.support.hashing import scrambled
+from ncclust.support.vectors import distinct_count
 
 AUTO, NAME, SCORE, ONE = "auto", "name", "score", "one"
 FEWEST_ISOFORMS = 30
@@ -54,10 +55,10 @@ class NameStyles:
         for style in (Style.COLLAPSED, Style.RANKED):
             if 2 * self.count(style) > doubtful:
                 rows = self._records["style"] == style
-                count, stems = self._records["count"][rows], Numbering()
-                stems.add(self._records["name"][rows] ^ scrambled(count))
+                count = self._records["count"][rows]
+                stems = distinct_count(self._records["name"][rows] ^ scrambled(count))
                 # In `lane|456` the number is the id; in `456-2`, beside repeated sequences, it is the mate.
-                if stems.count >= len(np.unique(count)) and count.max() > 1 + has_repeats:
+                if stems >= distinct_count(count) and count.max() > 1 + has_repeats:
                     if style == Style.RANKED and has_repeats:
                         raise UnclearCounts(
                             "the count in a name such as 493_92 is unclear, as sequences repeat; give --read-counts "
@@ -84,7 +85,7 @@ def _tally_styles(records: np.ndarray, totals: np.ndarray) -> None:
 
 def require_uncollapsed(tags: Tags, repeats: int, has_sequences: bool) -> None:
     """Reads that share a 5' end are often identical, unless they were collapsed. `tags` are the distinct reads."""
-    isoforms = len(tags) - len(np.unique(tags.five_prime_keys()))
+    isoforms = len(tags) - distinct_count(tags.five_prime_keys())
     # Without sequences, two variants of one interval look like a repeated read.
     if isoforms >= FEWEST_ISOFORMS and repeats <= (isoforms / 200 if has_sequences else isoforms):
         raise UnclearCounts(

@@ -5,7 +5,7 @@ from scipy.sparse import csr_array
 
 from ncclust.reads.counting.tag_table import COLUMNS, HEIGHT_DECIMALS, Tags, numbered_labels, position_sets
 from ncclust.support.compiled import compiled
-from ncclust.support.hashing import Numbering, scrambled
+from ncclust.support.hashing import Numbering, int64_at, scrambled
 from ncclust.support.parallel import ROWS_A_TASK, thread_map, whole_spans
 from ncclust.support.ragged import offsets_of, run_starts
 
@@ -84,9 +84,11 @@ def _with_common_labels(tags: Tags, sample: np.ndarray) -> Tags:
     return tags.with_labels(*numbered_labels(positions[tag]))
 
 
-@compiled
+@compiled(_nrt=False, forceinline=True)
 def _compare(text: np.ndarray, left: int, left_end: int, right: int, right_end: int) -> int | np.int64:
     """Orders labels as `sort` orders the lines, where a bar follows each label: a prefix comes last."""
+    while left + 8 <= left_end and right + 8 <= right_end and int64_at(text, left) == int64_at(text, right):
+        left, right = left + 8, right + 8
     while left < left_end and right < right_end:
         if text[left] != text[right]:
             return np.int64(text[left]) - np.int64(text[right])
@@ -95,7 +97,7 @@ def _compare(text: np.ndarray, left: int, left_end: int, right: int, right_end: 
     return (right_end - right) - (left_end - left)
 
 
-@compiled
+@compiled(_nrt=False)
 def _sort_ties(
     order: np.ndarray,
     interval: np.ndarray,

@@ -12,6 +12,7 @@ from typing import Any
 from ncclust.reads.io.genome import read_contigs
 from ncclust.support.errors import InputError
 from ncclust.support.io.text import numbered_lines, open_bytes
+from ncclust.support.progress import Progress
 
 SAM, BAM, CRAM = "SAM", "BAM", "CRAM"
 SAM_HEADERS = (b"@HD\t", b"@SQ\t", b"@RG\t", b"@PG\t", b"@CO\t")
@@ -170,7 +171,10 @@ def _cram_records(path: Path, genome: Path | None, scratch: Path) -> tuple[Any, 
             _as_input_error(path, problem),
             pysam.AlignmentFile(str(path.resolve()), check_sq=False, reference_filename=given) as file,
         ):
-            yield from file.fetch(until_eof=True)
+            progress, size, found = Progress(f"reading {path.name}"), path.stat().st_size, file.fetch(until_eof=True)
+            for first in found:
+                yield from chain([first], islice(found, BATCH_RECORDS))
+                progress.update(file.tell(), size)
 
     return header, records()
 

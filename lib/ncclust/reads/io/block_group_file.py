@@ -74,7 +74,8 @@ def read_block_groups(path: Path) -> BlockGroups:
         is_header = fields.begins_with(0, ">")
         headers, body = fields.take(is_header), fields.take(~is_header)
         fields.require(fields.widths >= np.where(is_header, 8, 7), f"not a line of block groups; {REMEDY}")
-        body.require(~np.isnan(body.numbers(1) + body.numbers(4)), f"not a line for a tag; {REMEDY}")
+        first = body.take(np.arange(len(body)) == 0)
+        first.require(~np.isnan(first.numbers(1) + first.numbers(4)), f"not a line for a tag; {REMEDY}")
         ids += [_renamed(headers.text(0, row)[1:], "cluster_", "locus_") for row in range(len(headers))]
         intervals += _intervals(headers)
         header_lines.append(headers.lines)
@@ -112,14 +113,18 @@ def _intervals(headers: Fields) -> list[Interval]:
 def _lie_within(tags: Tags, intervals: list[Interval], sizes: np.ndarray) -> np.ndarray:
     number = {name: index for index, name in enumerate(tags.contigs)}
     extents = [(2 * number.get(chrom, -1) + (strand == "-"), start, end) for chrom, start, end, strand in intervals]
-    track, start, end = np.repeat(np.array(extents, np.int64).reshape(-1, 3), sizes, axis=0).T
-    return (tags.track() == track) & (tags.start >= start) & (tags.end <= end) & (tags.end - tags.start <= LONGEST_TAG)
+    track, start, end = np.array(extents, np.int64).reshape(-1, 3).T
+    fits = (tags.track() == track.repeat(sizes)) & (tags.end - tags.start <= LONGEST_TAG)
+    return fits & (tags.start >= start.repeat(sizes)) & (tags.end <= end.repeat(sizes))
 
 
 def _in_block_order(groups: BlockGroups) -> BlockGroups:
     """Sort each group's tags by block, and number the blocks from 1, in case the lines were reordered."""
     group = groups.group_of_tags()
-    order = np.argsort(group << 32 | groups.block, kind="stable")
-    serial = np.cumsum(run_starts(group, groups.block[order]))
+    keys, tags = group << 32 | groups.block, groups.tags
+    if (keys[1:] < keys[:-1]).any():
+        order = np.argsort(keys, kind="stable")
+        keys, tags = keys[order], tags.take(order)
+    serial = np.cumsum(run_starts(keys))
     block = serial - serial[groups.offsets[:-1]][group] + 1
-    return BlockGroups(groups.ids, groups.intervals, groups.offsets, groups.tags.take(order), block)
+    return BlockGroups(groups.ids, groups.intervals, groups.offsets, tags, block)

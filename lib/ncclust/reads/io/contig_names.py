@@ -11,7 +11,7 @@ def matching_contigs(ours: Iterable[str], theirs: Collection[str]) -> dict[str, 
     alike = defaultdict(list)
     for name in theirs:
         alike[plain_spelling(name)].append(name)
-    found = {name: [name] if name in theirs else alike[plain_spelling(name)] for name in ours}
+    found = {name: [name] if name in theirs else alike[plain_spelling(name)] for name in (ours if theirs else ())}
     return {name: candidates[0] for name, candidates in found.items() if len(candidates) == 1}
 
 

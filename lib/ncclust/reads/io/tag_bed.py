@@ -27,7 +27,7 @@ BLOCK_COUNT, BLOCK_STARTS = 9, 11
 SEGEMEHL_COLUMNS, SEGEMEHL_WIDTH = [12, 10, 11, 1, 14, 9], 15
 LARGEST_COUNT, BAR = 10**12, ord("|")
 AS_DNA = bytes.maketrans(b"acgtunU", b"ACGTTNT")
-FORMULA_MARKS = np.frombuffer(b'=+-@"', np.uint8)
+IS_FORMULA_MARK = np.isin(np.arange(256), list(b'=+-@"'))
 OTHER_FORMATS = {
     "@": "this looks like FASTQ; map the reads to a genome first, and give the SAM, BAM or CRAM file",
     ">": "this looks like FASTA or block groups; give mapped reads (SAM, BAM, CRAM) or the BED file of ncclust tags",
@@ -119,8 +119,11 @@ def tags_of(parts: list[Tags]) -> Tags:
     tags = joined(parts or [Tags.empty()])
     if tags.has_sequences():
         return tags
-    text = tags.text.tobytes().translate(AS_DNA)
-    return tags if text.translate(None, BASES) else replace(tags, text=np.frombuffer(bytearray(text), np.uint8))
+    # Names show at once that they are no sequences.
+    if tags.text[:1000].tobytes().translate(AS_DNA).translate(None, BASES):
+        return tags
+    as_dna = replace(tags, text=np.frombuffer(bytearray(tags.text).translate(AS_DNA), np.uint8))
+    return as_dna if as_dna.has_sequences() else tags
 
 
 def parse_extents(fields: Fields, column: int) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
@@ -152,7 +155,7 @@ def parse_tags(fields: Fields) -> Tags:
     reads = np.where(np.isnan(reads), np.clip(np.rint(height * mappings), 1, LARGEST_COUNT), reads)
     labels = gathered(fields.data, name_start, label_end)
     initials = labels.offsets[:-1][label_end > name_start]
-    labels.values[initials[np.isin(labels.values[initials], FORMULA_MARKS)]] = ord("_")
+    labels.values[initials[IS_FORMULA_MARK[labels.values[initials]]]] = ord("_")
     contigs, contig = fields.distinct(CHROM)
     counts = height.round(HEIGHT_DECIMALS), reads.astype(np.int64), mappings.astype(np.int64)
     return Tags(contigs, labels.values, contig, minus, start, end, *counts, labels.offsets[:-1], labels.offsets[1:])

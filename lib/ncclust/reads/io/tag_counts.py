@@ -46,7 +46,7 @@ def read_tag_counts(path: Path, groups: BlockGroups) -> tuple[list[str], csr_arr
     width, done, group = len(LEADING) + len(samples), 0, groups.group_of_tags()
     parts = [csr_array((0, len(samples)))]
     for batch, fields in enumerate(read_fields(path, width)):
-        fields = fields.take(np.arange(batch == 0, len(fields)))
+        fields = fields.take(np.arange(len(fields)) >= (batch == 0))
         fields.require(fields.widths == width, f"a row needs {width} cells, as the header has")
         ids, which = fields.distinct(0)
         locus = np.array([wanted.get(name, -1) for name in ids], np.int64)[which]

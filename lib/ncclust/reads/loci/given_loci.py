@@ -82,7 +82,7 @@ def given_groups(
     kept, block, sizes, last = blocks_of_groups(tags, Ragged(offsets, rows), replace(settings, min_block_height=0))
 
     ledger.read.update({"tags": len(tags), "given loci": len(given.ids)})
-    ledger.used.update({"tags": len(np.unique(kept)), "given loci": len(loci)})
+    ledger.used.update({"tags": int(np.count_nonzero(np.bincount(kept))), "given loci": len(loci)})
     ledger.discard("tags", "in no given locus, or filtered out", len(tags) - ledger.used["tags"])
     for row in np.flatnonzero(~is_kept):
         ledger.drop("given loci", given.ids[row], "below --min-rpm" if stop[row] > first[row] else NO_READS)

@@ -53,7 +53,7 @@ def _bells(scale: float) -> np.ndarray:
     return bells
 
 
-@compiled
+@compiled(_nrt=False)
 def _assign(
     centres: np.ndarray,
     halves: np.ndarray,
@@ -79,13 +79,13 @@ def _assign(
                 steps = int(2 * (scale * half))
                 # The centre is added twice, and the first cell gets nothing from the left.
                 for cell in range(max(centre, low), min(centre + steps + 1, high)):
-                    curve[cell] += height * bells[half, cell - centre]
+                    curve[np.uint64(cell)] += height * bells[half, np.uint64(cell - centre)]
                 for cell in range(max(centre - steps, low, 1), min(centre + 1, high)):
-                    curve[cell] += height * bells[half, centre - cell]
-        peak = 0
+                    curve[np.uint64(cell)] += height * bells[half, np.uint64(centre - cell)]
+        peak, highest = 0, curve[0]
         for cell in range(length):
-            if curve[cell] > curve[peak]:
-                peak = cell
+            if curve[cell] > highest:
+                peak, highest = cell, curve[cell]
 
         deviation, weight, moment, square, grew = 0.0, 0.0, 0.0, 0.0, True
         leftmost, rightmost, first, stop = length, -1, len(block), 0

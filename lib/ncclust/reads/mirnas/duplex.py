@@ -37,6 +37,9 @@ STACKING = np.array(_TURNER, np.int64)  # by the outer pair, and the inner pair 
 # A cell holds its energy in the high bits, so a minimum carries along where the duplex began and its pairs.
 ENERGY_UNIT, DIAGONAL_UNIT = 1 << 32, 1 << 8
 NO_DUPLEX = 10_000 * ENERGY_UNIT
+# What a pair adds to the one outside it, by two bases in a row of the read, and the two that they face, in a row.
+_OUTER, _INNER = PAIR_TYPE[:, None, None, :], PAIR_TYPE.T[None, :, :, None]
+STEPS = np.where(_INNER < 0, NO_DUPLEX, STACKING[_OUTER, _INNER] * ENERGY_UNIT).reshape(25, 25)
 # The fields of a duplex. A diagonal is the sum of two paired positions.
 ENERGY, PAIRS, FIRST_DIAGONAL, LAST_DIAGONAL = range(4)
 Duplex = tuple[int, int, int, int]
@@ -58,30 +61,34 @@ def best_duplex(codes: np.ndarray, start: int, end: int, low: int, high: int) ->
     if width <= 0:
         return 0, 0, 0, 0
     # Two rows each of duplexes that end in a pair, and in a loop.
-    cells = np.full((4, width + WIDEST_BULGE + 2), NO_DUPLEX, np.int64)
+    padded = width + WIDEST_BULGE + 2
+    paired, was_paired = np.full(padded, NO_DUPLEX), np.full(padded, NO_DUPLEX)
+    looped, was_looped = np.full(padded, NO_DUPLEX), np.full(padded, NO_DUPLEX)
+    facing, steps = np.empty(width, np.uint8), np.empty(width, np.int64)
+    for k in range(width):
+        facing[k] = 5 * codes[low + k] + codes[min(low + k + 1, len(codes) - 1)]
     best, last_diagonal = 0, 0
     for i in range(start, end):
-        paired, looped, was_paired, was_looped = cells[i & 1], cells[2 + (i & 1)], cells[~i & 1], cells[2 + (~i & 1)]
+        paired, was_paired, looped, was_looped = was_paired, paired, was_looped, looped
+        bases = np.uint64(5 * codes[i - 1] + codes[i])
+        # Each of these loops has no branch, and so vectorises.
         for k in range(width):
             opened = min(was_paired[k + 1] + MISMATCH * ENERGY_UNIT, was_paired[k] + BULGE * ENERGY_UNIT)
             uneven = min(was_looped[k], was_looped[k + 2] + LOOP_STEP * ENERGY_UNIT) + ASYMMETRY * ENERGY_UNIT
             looped[k] = min(opened, uneven, was_looped[k + 1] + LOOP_STEP * ENERGY_UNIT)
         for k in range(width):
-            j = low + k
-            inner = PAIR_TYPE[codes[j], codes[i]]
-            if inner < 0:
-                paired[k] = NO_DUPLEX
-                continue
-            cell = min((i + j) * DIAGONAL_UNIT, was_looped[k + 1])
-            if was_paired[k + 1] < NO_DUPLEX:
-                cell = min(
-                    cell, was_paired[k + 1] + STACKING[PAIR_TYPE[codes[i - 1], codes[j + 1]], inner] * ENERGY_UNIT
-                )
+            steps[k] = STEPS[bases, facing[k]]
+        least = best
+        for k in range(width):
+            cell = min((i + low + k) * DIAGONAL_UNIT, was_looped[k + 1], was_paired[k + 1] + steps[k])
             for skipped in range(WIDEST_BULGE):
                 cell = min(cell, was_paired[k + 2 + skipped] + (BULGE + skipped * BULGE_STEP) * ENERGY_UNIT)
-            paired[k] = cell + 1
-            if cell + 1 < best:
-                best, last_diagonal = cell + 1, i + j
+            cell = NO_DUPLEX if steps[k] == NO_DUPLEX else cell + 1
+            paired[k], least = cell, min(least, cell)
+        if least < best:
+            best, last_diagonal = least, i + low
+            while paired[last_diagonal - i - low] != least:
+                last_diagonal += 1
     return best // ENERGY_UNIT, best % DIAGONAL_UNIT, best % ENERGY_UNIT // DIAGONAL_UNIT, last_diagonal
 
 

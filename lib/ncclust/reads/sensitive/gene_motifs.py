@@ -39,10 +39,16 @@ SM_SITE, RUBY_MOTIF = _box("RAUUUUUGR"), _box("CUGUUUCA")
 
 
 @compiled(_nrt=False, forceinline=True)
+def _base_at(codes: np.ndarray, position: int) -> np.uint8:
+    """Unsigned, a position before the start lies beyond the end."""
+    return codes[np.uint64(position)] if np.uint64(position) < np.uint64(len(codes)) else np.uint8(UNKNOWN_BASE)
+
+
+@compiled(_nrt=False, forceinline=True)
 def _box_bits(codes: np.ndarray, start: int, box: np.ndarray) -> float:
     bits = 0.0
-    for offset in range(max(-start, 0), min(len(box), len(codes) - start)):
-        bits += box[np.uint64(offset), codes[np.uint64(start + offset)]]
+    for offset in range(len(box)):
+        bits += box[offset, _base_at(codes, start + offset)]
     return bits
 
 
@@ -59,8 +65,7 @@ def best_box(codes: np.ndarray, first: int, stop: int, box: np.ndarray) -> float
 def _stem_bits(codes: np.ndarray, first: int, last: int, pairs: int) -> float:
     bits = 0.0
     for step in range(pairs):
-        if first + step >= 0 and last - step < len(codes):
-            bits += PAIR_BITS[codes[first + step], codes[last - step]]
+        bits += PAIR_BITS[_base_at(codes, first + step), _base_at(codes, last - step)]
     return bits
 
 

@@ -111,12 +111,13 @@ def _read_consensus(
         for row, tag in enumerate(range(tag_offsets[locus], tag_offsets[locus + 1])):
             read = text[label_start[tag] : label_end[tag]][: len(consensus) - start[tag]]
             unknown = 0
-            for letter in read:
-                unknown += BASE_CODES[letter] == UNKNOWN_BASE
+            for offset in range(len(read)):
+                unknown += BASE_CODES[read[offset]] == UNKNOWN_BASE
             if len(read) >= SHORTEST_READ and unknown <= 1:
                 lengths[row], total = len(read), total + reads[tag]
+                covered, weight = votes[start[tag] :], reads[tag]
                 for offset in range(len(read)):
-                    votes[start[tag] + offset, BASE_CODES[read[offset]]] += reads[tag]
+                    covered[offset, BASE_CODES[read[offset]]] += weight
         if total <= 0:
             continue
         source[locus] = READ_BASES
@@ -131,7 +132,8 @@ def _read_consensus(
                 read, share = text[label_start[tag] : label_start[tag] + lengths[row]], reads[tag] / total
                 marks[locus, 0] += share * (read[-3] == read[-2] == ord("C") and read[-1] == ord("A"))
                 marks[locus, 2] += share * (BASE_CODES[read[-1]] != consensus[start[tag] + len(read) - 1])
+                expected = consensus[start[tag] :]
                 for offset in range(1, len(read) - 4):
-                    if BASE_CODES[read[offset]] != consensus[start[tag] + offset]:
+                    if BASE_CODES[read[offset]] != expected[offset]:
                         misread[start[tag] + offset] += share
                         marks[locus, 1] = max(marks[locus, 1], misread[start[tag] + offset])

@@ -18,7 +18,8 @@ from ncclust.reads.sensitive.locus_evidence import LocusEvidence, evidence_of
 from ncclust.reads.sensitive.network_ensemble import fit_network
 from ncclust.reads.sensitive.network_model import SensitiveModel
 from ncclust.reads.training.library import Library, class_numbers, reference_loci
-from ncclust.support.parallel import spans
+from ncclust.support.parallel import spans, thread_stream
+from ncclust.support.progress import with_progress
 
 COPIES_A_LOCUS, MOST_COPIES = 30, 36_000
 COPIES_A_BATCH, MOST_ROWS = 2_000, 3_000
@@ -64,13 +65,17 @@ class Labelled(NamedTuple):
 
     def examples(self, loci: np.ndarray, random: Generator) -> Examples:
         """A copy that lost most of a locus's reads would not have been a locus, and is left out."""
-        untrimmed, descriptors, depths = random.random(len(loci)) < UNTRIMMED_SHARE, [], []
-        for batch in (slice(*span) for span in spans(len(loci), COPIES_A_BATCH)):
-            copies = augmented(self.evidence.take(loci[batch]), untrimmed[batch], random)
-            descriptors.append(descriptors_of(copies))
-            depths.append(copies.profiles.loci.sum(copies.profiles.reads))
-        kept = np.concatenate(depths) >= FEWEST_READS / 2
-        return Examples(np.concatenate(descriptors)[kept], self.kinds[loci][kept], untrimmed[kept])
+        untrimmed, batches = random.random(len(loci)) < UNTRIMMED_SHARE, spans(len(loci), COPIES_A_BATCH)
+        drawn = (augmented(self.evidence.take(loci[a:b]), untrimmed[a:b], random) for a, b in batches)
+        described: list[tuple[np.ndarray, np.ndarray]] = []
+        thread_stream(
+            with_progress(drawn, "augmenting the loci", len(batches)),
+            lambda copies: (descriptors_of(copies), copies.profiles.loci.sum(copies.profiles.reads)),
+            described.append,
+        )
+        descriptors, depths = map(np.concatenate, zip(*described, strict=True))
+        kept = depths >= FEWEST_READS / 2
+        return Examples(descriptors[kept], self.kinds[loci][kept], untrimmed[kept])
 
 
 def fit_sensitive(libraries: Sequence[Library], seed: int) -> SensitiveModel:

@@ -11,6 +11,7 @@ from scipy.special import softmax
 from ncclust.reads.training.library import Library
 from ncclust.reads.training.prediction import Model, PredictionSettings, predict
 from ncclust.support.intervals import run_numbers
+from ncclust.support.progress import with_progress
 from ncclust.support.settings import SENSITIVE
 
 LOGIT_SCALES = np.geomspace(0.4, 4, 41)
@@ -52,7 +53,8 @@ def validated(libraries: Sequence[Library], folds: np.ndarray, fit: Callable[[li
         return [library.take(these) for library, these in zip(libraries, loci, strict=True) if len(these)]
 
     trials, loss = [], np.zeros(len(LOGIT_SCALES))
-    for fold in np.unique(folds):
+    numbers = np.unique(folds)
+    for fold in with_progress(numbers, "fitting a model without each fold, then one to all loci", len(numbers) + 1):
         model, held_out = fit(chosen(fold, inside=False), fold), chosen(fold, inside=True)
         features = [model.encode(library.groups, library.surroundings) for library in held_out]
         trials.append((fold, model, features))

@@ -1,13 +1,11 @@
 """MAF: blocks of a genome alignment, each row with its coordinates."""
 
-import time
 from collections.abc import Callable, Iterator
 from pathlib import Path
 
 from ncclust.structures.io.records import MARGINS, Lines, Record, residue_count
 from ncclust.support.errors import InputError
 from ncclust.support.intervals import Interval
-from ncclust.support.progress import SECONDS_BETWEEN_UPDATES, say
 
 BlockFilter = Callable[[Record], bool]
 
@@ -17,7 +15,7 @@ _OTHER_LINES = {"i", "e", "q", "p", "r", "track", "browser"}
 def parse_maf(path: Path, lines: Lines, is_wanted: BlockFilter | None = None) -> Iterator[Record]:
     """A block that `is_wanted` declines by its first row comes with that row alone, as parsing rows takes the time."""
     record: Record | None = None
-    skips_rows, reported = False, time.monotonic()
+    skips_rows = False
     for number, line in lines:
         if skips_rows and line[0] in "sieq":
             continue
@@ -27,9 +25,6 @@ def parse_maf(path: Path, lines: Lines, is_wanted: BlockFilter | None = None) ->
             if record:
                 yield record
             record, skips_rows = Record(path, number, is_block=True), False
-            if time.monotonic() - reported > SECONDS_BETWEEN_UPDATES:
-                say(f"reading {path.name}: line {number:,}")
-                reported = time.monotonic()
         elif kind == "s" and record:
             record.intervals.append(_interval(path, number, words))
             record.names.append(words[0])

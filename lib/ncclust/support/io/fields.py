@@ -2,18 +2,21 @@
 
 import codecs
 from collections.abc import Iterator
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from pathlib import Path
 
 import numpy as np
+from numba.cpython.unsafe.numbers import trailing_zeros
 
 from ncclust.support.compiled import compiled
 from ncclust.support.errors import InputError
-from ncclust.support.hashing import Numbering, hash_spans
+from ncclust.support.hashing import Numbering, hash_spans, int64_at
 from ncclust.support.io.text import open_bytes
 from ncclust.support.ragged import Ragged, offsets_of
 
 BATCH_BYTES = 2**21
+PADDING = b"\n" * 9  # ends the last line, and lets 8 bytes be read from anywhere in it
+EVERY_BYTE = np.uint64(0x0101010101010101)
 TAB, NEWLINE, RETURN, SPACE, HASH, QUOTE, COMMA, SEMICOLON, POINT, ZERO, NINE = b'\t\n\r #",;.09'
 
 
@@ -32,8 +35,12 @@ class Fields:
         return len(self.lines)
 
     def take(self, rows: np.ndarray) -> "Fields":
-        lines, widths = self.lines[rows], self.widths[rows]
-        return replace(self, lines=lines, widths=widths, starts=self.starts[:, rows], ends=self.ends[:, rows])
+        """`rows` is a mask."""
+        if rows.all():
+            return self
+        kept = np.flatnonzero(rows)
+        columns = (column.take(kept, axis=-1) for column in (self.lines, self.widths, self.starts, self.ends))
+        return Fields(self.path, self.data, *columns)
 
     def text(self, column: int, row: int) -> str:
         return self.data[self.starts[column, row] : self.ends[column, row]].tobytes().decode(errors="replace")
@@ -79,13 +86,13 @@ def read_fields(path: Path, width: int) -> Iterator[Fields]:
         first_line = 1
         while batch := stream.read(BATCH_BYTES):
             rest = stream.readline(BATCH_BYTES)
-            batch = (batch.removeprefix(codecs.BOM_UTF8) if first_line == 1 else batch) + rest
-            if b"\0" in batch:
+            text = bytearray().join((batch.removeprefix(codecs.BOM_UTF8 * (first_line == 1)), rest, PADDING))
+            if b"\0" in text:
                 raise InputError(path, "this is binary data or UTF-16; plain UTF-8 text is needed here")
             if len(rest) == BATCH_BYTES:
                 raise InputError(path, f"a line is over the limit of {BATCH_BYTES:,} characters")
-            data = np.frombuffer(bytearray(batch + b"\n"), np.uint8)
-            capacity = np.count_nonzero((data == NEWLINE) | (data == RETURN))
+            data = np.frombuffer(text, np.uint8)
+            capacity = sum(np.count_nonzero(data == end) for end in (NEWLINE, RETURN) if end in text)
             lines, widths = np.empty((2, capacity), np.int64)
             starts, ends = np.zeros((2, width, capacity), np.int64)
             rows, first_line = _split(data, first_line, lines, widths, starts, ends)
@@ -114,16 +121,27 @@ def plain_numbers(data: np.ndarray, starts: np.ndarray, ends: np.ndarray) -> np.
     return values
 
 
-@compiled
+@compiled(_nrt=False, forceinline=True)
+def _next_of(data: np.ndarray, position: int, one: int, other: int) -> int:
+    """Where either byte next stands. Eight are tested at once: subtracting 1 from a byte of 0 sets its top bit."""
+    while True:
+        word = np.uint64(int64_at(data, position))
+        first, second = word ^ np.uint64(one) * EVERY_BYTE, word ^ np.uint64(other) * EVERY_BYTE
+        found = ((first - EVERY_BYTE) & ~first | (second - EVERY_BYTE) & ~second) & EVERY_BYTE << np.uint64(7)
+        if found:
+            return position + (np.int64(trailing_zeros(found)) >> 3)
+        position += 8
+
+
+@compiled(_nrt=False)
 def _split(
     data: np.ndarray, line: int, lines: np.ndarray, widths: np.ndarray, starts: np.ndarray, ends: np.ndarray
 ) -> tuple[int, int]:
     rows = position = 0
-    while position < len(data) - 1:
-        stop, divider = position, COMMA
-        while data[stop] != NEWLINE and data[stop] != RETURN:
-            stop += 1
-        following = stop + (2 if data[stop] == RETURN and data[stop + 1] == NEWLINE else 1)
+    while position < len(data) - len(PADDING):
+        stop, divider = _next_of(data, position, NEWLINE, RETURN), COMMA
+        line_end = data[stop]
+        following = stop + (2 if line_end == RETURN and data[stop + 1] == NEWLINE else 1)
         while stop > position and data[stop - 1] <= SPACE:
             stop -= 1
         while position < stop and data[position] <= SPACE:
@@ -140,9 +158,7 @@ def _split(
                 while data[position] == SPACE:
                     position += 1
                 start = position
-                while position < stop and data[position] != divider:
-                    position += 1
-                end = position
+                end = position = min(_next_of(data, position, divider, line_end), stop)
                 while end > start and data[end - 1] == SPACE:
                     end -= 1
                 if end - start > 1 and data[start] == data[end - 1] == QUOTE:
@@ -162,9 +178,10 @@ def _parse(data: np.ndarray, starts: np.ndarray, ends: np.ndarray, values: np.nd
     for row in range(len(values)):
         number, digits, divisor = 0, 0, 0
         for position in range(starts[row], ends[row]):
-            if ZERO <= data[position] <= NINE and digits < 15:
-                number, digits, divisor = 10 * number + (data[position] - ZERO), digits + 1, 10 * divisor
-            elif data[position] == POINT and not divisor:
+            letter = data[np.uint64(position)]
+            if ZERO <= letter <= NINE and digits < 15:
+                number, digits, divisor = 10 * number + (letter - ZERO), digits + 1, 10 * divisor
+            elif letter == POINT and not divisor:
                 divisor = 1
             else:
                 digits = 0

@@ -26,7 +26,11 @@ def unguard(text: str) -> str:
 
 def cell(value: object) -> str:
     """Pass numbers as numbers: text is guarded. None and NaN are empty."""
+    if type(value) is int:
+        return str(value)
     if isinstance(value, str):
+        if not value or (value[0].isalnum() and value.isprintable()):
+            return value
         text = guard(value if value.isprintable() else re.sub(r"[\t\r\n]", " ", value))
         return '"' + text.replace('"', '""') + '"' if text.startswith('"') else text
     if value is None or value != value:

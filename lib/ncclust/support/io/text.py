@@ -1,6 +1,7 @@
 """Opening users' text files."""
 
 import io
+import os
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -9,8 +10,10 @@ from typing import IO, Any
 from isal import igzip, isal_zlib
 
 from ncclust.support.errors import InputError
+from ncclust.support.progress import Progress
 
 GZIP_MAGIC = b"\x1f\x8b"
+BUFFER_BYTES = 2**16
 LONGEST_LINE = 300_000_000  # above the largest human chromosome on one line
 
 
@@ -18,11 +21,24 @@ class NotText(InputError):
     """The file is binary."""
 
 
+class _ReportingFile(io.FileIO):
+    """Says how far a long reading has come, whatever the format and its reader."""
+
+    def __init__(self, path: Path) -> None:
+        super().__init__(os.fspath(path))
+        self._progress, self._size = Progress(f"reading {path.name}"), os.fstat(self.fileno()).st_size
+
+    def readinto(self, buffer: Any) -> int | None:
+        if self._size:
+            self._progress.update(self.tell(), self._size)
+        return super().readinto(buffer)
+
+
 def open_file(path: Path) -> io.BufferedReader:
     # Readers look at a file's start to tell its format, and a pipe would not give those bytes again.
     if path.is_fifo():
         raise InputError(path, "this is a pipe; save its content to a file, which may be gzipped, and give that")
-    return path.open("rb")
+    return io.BufferedReader(_ReportingFile(path), BUFFER_BYTES)
 
 
 @contextmanager
