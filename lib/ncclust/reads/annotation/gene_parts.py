@@ -1,5 +1,6 @@
 """The part of a gene that each read comes from: a miRNA's arm, or a tRNA's fragment, half or trailer."""
 
+from itertools import compress
 from typing import NamedTuple
 
 import numpy as np
@@ -41,7 +42,7 @@ def gene_parts(groups: BlockGroups, loci: Loci) -> tuple[list[Part], np.ndarray]
     """The parts that have reads, locus by locus, and each tag's index among them. `loci` has the groups' rows."""
     labels, kinds, listed = (loci.columns.get(name, [""] * len(loci)) for name in ("annotation", "class", "genes"))
     tags, parts, index = groups.tags, list[Part](), np.empty(len(groups.tags), np.int64)
-    has_arms, arm = _two_stacks(groups)
+    has_arms, arm = map(np.concatenate, zip(*groups.in_parts(_two_stacks), strict=True))
     for row, locus in enumerate(groups.intervals):
         rows = slice(groups.offsets[row], groups.offsets[row + 1])
         whole = Part(row, labels[row], kinds[row], "")
@@ -55,9 +56,9 @@ def gene_parts(groups: BlockGroups, loci: Loci) -> tuple[list[Part], np.ndarray]
         if locus.strand == "-":
             start, end, genes = -end, -start, [gene._replace(start=-gene.end, end=-gene.start) for gene in genes]
         found, which = _locus_parts(whole, _Reads(start, end, (start + end) / 2, tags.height[rows]), genes)
-        used, which = np.unique(which, return_inverse=True)
-        index[rows] = len(parts) + which
-        parts += [found[number] for number in used]
+        is_used = np.bincount(which) > 0
+        index[rows] = (len(parts) - 1 + is_used.cumsum())[which]
+        parts += compress(found, is_used)
     return parts, index
 
 

@@ -97,6 +97,10 @@ class Tags:
         return "" if label.strip(BASES.decode()) or not label.strip("N") else label
 
     def has_sequences(self) -> bool:
+        return self._has_sequences
+
+    @cached_property
+    def _has_sequences(self) -> bool:
         return _are_bases(self.text)
 
     def are_labelled(self) -> np.ndarray:

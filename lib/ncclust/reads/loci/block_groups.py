@@ -1,14 +1,19 @@
 """Block groups: the loci of a library, each with its tags in blocks."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cached_property
+from typing import TypeVar
 
 import numpy as np
 from scipy.sparse import csr_array
 
 from ncclust.reads.counting.tag_table import Tags
 from ncclust.support.intervals import Interval
+from ncclust.support.parallel import spans, thread_map
 from ncclust.support.ragged import offsets_of, ranges, run_starts
+
+T = TypeVar("T")
 
 LOCI_A_TASK = 500
 
@@ -70,3 +75,15 @@ class BlockGroups:
         rows, sizes = self.rows(groups), np.diff(self.offsets)[groups]
         ids, intervals = [self.ids[group] for group in groups], [self.intervals[group] for group in groups]
         return BlockGroups(ids, intervals, offsets_of(sizes), self.tags.take(rows), self.block[rows])
+
+    def span(self, start: int, stop: int) -> "BlockGroups":
+        """Consecutive groups, without a copy of their tags."""
+        offsets = self.offsets[start : stop + 1]
+        rows, loci = slice(offsets[0], offsets[-1]), slice(start, stop)
+        return BlockGroups(
+            self.ids[loci], self.intervals[loci], offsets - offsets[0], self.tags.take(rows), self.block[rows]
+        )
+
+    def in_parts(self, function: Callable[["BlockGroups"], T]) -> list[T]:
+        """For work that treats each group alone. A part's arrays stay in the cache, and parts run side by side."""
+        return thread_map(lambda span: function(self.span(*span)), spans(len(self), LOCI_A_TASK) or [(0, 0)])

@@ -53,8 +53,7 @@ class SensitiveModel:
             around = replace(around, stretches=[None] * len(groups))
 
         def describe(span: tuple[int, int]) -> np.ndarray:
-            loci = np.arange(*span)
-            evidence = evidence_of(groups.take(loci), around.take(loci))
+            evidence = evidence_of(groups.span(*span), around.take(np.arange(*span)))
             return descriptors_of(replace(evidence, source=np.minimum(evidence.source, self.source)))
 
         parts = thread_map(describe, spans(len(groups), LOCI_A_TASK), "describing loci")

@@ -1,6 +1,7 @@
 """One locus, 5' to 3': its coverage by group, its gene, and its commonest reads stacked over its sequence."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Iterator, Mapping
+from functools import partial
 
 import numpy as np
 
@@ -12,11 +13,13 @@ from ncclust.report.figures.guides import round_ticks, shortened, x_axis
 from ncclust.report.figures.marks import Boxes, Drawing, Inset, Labels, Lines, Mark, Steps
 from ncclust.report.figures.read_stack import LEFT, RIGHT, WINDOW, LocusContext, Span, commonest_reads, stacked_reads
 from ncclust.support.intervals import Interval
-from ncclust.support.ragged import run_starts
+from ncclust.support.parallel import whole_spans
+from ncclust.support.ragged import offsets_of, run_starts
 from ncclust.support.segments import TINY, Segments
 
 NARROWEST = 64  # nt
 TRACK = 64
+TAGS_A_BATCH = 2**15
 GROUP_COLOURS, CHANGED = (BLUE, ORANGE), "#f3d9e8"
 
 
@@ -27,11 +30,21 @@ def span_in(interval: Interval, start: int, end: int) -> Span:
     return start - interval.start, end - interval.start
 
 
-class LocusFigures:
-    """Whatever can be is worked out for all loci at once."""
+def locus_drawers(
+    groups: BlockGroups, loci: np.ndarray, rpm: Mapping[str, np.ndarray]
+) -> Iterator[Callable[[LocusContext], Drawing]]:
+    """For each of these loci, what draws it. `rpm` has each tag's reads per million, in one or two groups."""
+    has_sequences = groups.tags.has_sequences()
+    for start, stop in whole_spans(offsets_of(np.diff(groups.offsets)[loci]), TAGS_A_BATCH):
+        batch, rows = groups.take(loci[start:stop]), groups.rows(loci[start:stop])
+        figures = _LocusFigures(batch, {name: values[rows] for name, values in rpm.items()}, has_sequences)
+        yield from (partial(figures.draw, locus) for locus in range(len(batch)))
 
-    def __init__(self, groups: BlockGroups, rpm: Mapping[str, np.ndarray]) -> None:
-        """`rpm` has each tag's reads per million, for one or two groups of samples."""
+
+class _LocusFigures:
+    """Whatever can be is worked out for many loci at once."""
+
+    def __init__(self, groups: BlockGroups, rpm: Mapping[str, np.ndarray], has_sequences: bool) -> None:
         self._groups, self._names, loci = groups, list(rpm), Segments(groups.offsets)
         tags, weights = groups.tags, np.column_stack(list(rpm.values()))
         # Counted from the locus's 5' end. A locus that was given may begin before its reads do, or after.
@@ -43,7 +56,7 @@ class LocusFigures:
         blocks = Segments(groups.block_offsets())
         steps = coverage(blocks, loci.owner[blocks.offsets[:-1]], start - lead, end - lead, weights)
         self._tracks = [_track(steps.owner, steps.position + lead, depth) for depth in steps.depth.T]
-        self._reads = commonest_reads(groups, loci, start, end, weights)
+        self._reads = commonest_reads(groups, loci, start, end, weights, has_sequences)
 
     def draw(self, locus: int, context: LocusContext) -> Drawing:
         reads, (low, high) = self._reads[locus], self._extents[locus]

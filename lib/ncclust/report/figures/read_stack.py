@@ -38,10 +38,10 @@ class LocusContext:
 
 
 def commonest_reads(
-    groups: BlockGroups, loci: Segments, start: np.ndarray, end: np.ndarray, weights: np.ndarray
+    groups: BlockGroups, loci: Segments, start: np.ndarray, end: np.ndarray, weights: np.ndarray, has_sequences: bool
 ) -> list[list[Read]]:
     """Each with its reads and their share or, for two groups of samples, its share in each."""
-    tags, has_sequences = groups.tags, groups.tags.has_sequences()
+    tags = groups.tags
     values = [tags.height] if weights.shape[1] == 1 else [loci.shares(column) for column in weights.T]
     if not has_sequences:
         # Tags of one extent would look alike, so the first stands for all.

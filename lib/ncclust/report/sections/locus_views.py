@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 
 from ncclust.report.content import ITEM, Code, Element, Figure, Paragraph, Section, link_to
-from ncclust.report.figures.locus_figure import LocusFigures, span_in
+from ncclust.report.figures.locus_figure import locus_drawers, span_in
 from ncclust.report.figures.read_stack import LocusContext, Span
 from ncclust.report.figures.structure_figure import draw_hairpin
 from ncclust.report.findings import Findings
@@ -22,11 +22,11 @@ def locus_views(findings: Findings, items: Sequence[int]) -> Iterator[Section]:
         yield from (Section(title, [], link_to(ITEM, name)) for title, name in zip(titles, names, strict=True))
         return
     loci = findings.group_rows[list(items)]
-    groups, tags = findings.groups.take(loci), findings.groups.rows(loci)
     rpm = group_rpm(findings) or {"all samples" * (len(findings.samples) > 1): pooled_rpm(findings, findings.groups)}
-    figures = LocusFigures(groups, {name: values[tags] for name, values in rpm.items()})
+    drawers = locus_drawers(findings.groups, loci, rpm)
     hairpins, changes = cells_by_id(findings.mirnas), cells_by_id(findings.comparison)
-    for locus, (item, name, interval) in enumerate(zip(items, names, groups.intervals, strict=True)):
+    for item, name, title, locus, draw in zip(items, names, titles, loci, drawers, strict=True):
+        interval = findings.groups.intervals[locus]
         hairpin, change, gene = hairpins.get(name, {}), changes.get(name, {}), findings.gene_extents[item]
         precursor = _span(interval, hairpin) if _is_drawable(hairpin) else None
         has_changed = change.get("changed") == "yes"
@@ -40,10 +40,10 @@ def locus_views(findings: Findings, items: Sequence[int]) -> Iterator[Section]:
             _span(interval, change, "feature_") if has_changed else None,
             _change_words(change) if has_changed and "change" in change else "",
         )
-        elements: list[Element] = [Figure(f"locus-{item}", f"Reads of {name}", figures.draw(locus, context))]
+        elements: list[Element] = [Figure(f"locus-{item}", f"Reads of {name}", draw(context))]
         if precursor:
             elements += _hairpin_elements(item, name, interval, hairpin, context)
-        yield Section(titles[locus], elements, link_to(ITEM, name))
+        yield Section(title, elements, link_to(ITEM, name))
 
 
 def _genome_at(findings: Findings, name: str, interval: Interval) -> tuple[str, int]:

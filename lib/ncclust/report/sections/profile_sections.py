@@ -129,7 +129,7 @@ class ProfileSections:
     @cached_property
     def _descriptions(self) -> tuple[SummaryStatistics, np.ndarray, np.ndarray]:
         assert self._findings.groups
-        lengths = length_shares(self._findings.groups)
+        lengths = np.concatenate(self._findings.groups.in_parts(length_shares))
         return SummaryStatistics(self._findings.groups), lengths, lengths.mean(axis=0)
 
     def cluster_figures(self, number: int, most_rows: int | None) -> list[Element]:

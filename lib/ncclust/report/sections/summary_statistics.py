@@ -36,19 +36,8 @@ class SummaryStatistics:
     def __init__(self, groups: BlockGroups) -> None:
         from scipy.stats import rankdata
 
-        loci, (start, end), main = Segments(groups.offsets), oriented(groups), groups.block == 1
-        share, in_main = loci.shares(groups.tags.height), loci.shares(groups.tags.height * main)
-        lead, trail = loci.sum(in_main * start), loci.max(end) - loci.sum(in_main * end)
-        self._values = {
-            READ_LENGTH: loci.sum(share * (end - start)),
-            FIVE_PRIME: _commonest(loci, start, in_main),
-            THREE_PRIME: _commonest(loci, end, in_main),
-            EXTENT: loci.max(end),
-            BLOCKS: groups.block_counts(),
-            DOMINANCE: loci.sum(share * main),
-            SIDE: (lead + 5) / (lead + trail + 10),  # a half where the locus is one stack
-            SHARING: loci.sum(share * (groups.tags.mappings > 1)),
-        }
+        parts = groups.in_parts(_statistics)
+        self._values = {statistic: np.concatenate([part[statistic] for part in parts]) for statistic in parts[0]}
         self._ranks = {statistic: rankdata(values.round(6)) for statistic, values in self._values.items()}
         self._size = len(groups)
 
@@ -77,6 +66,22 @@ class SummaryStatistics:
         return (
             f"Compared with the other loci, it has {listed([words for _, words in sorted(found)[:MOST_STATISTICS]])}."
         )
+
+
+def _statistics(groups: BlockGroups) -> dict[Statistic, np.ndarray]:
+    loci, (start, end), main = Segments(groups.offsets), oriented(groups), groups.block == 1
+    share, in_main = loci.shares(groups.tags.height), loci.shares(groups.tags.height * main)
+    lead, trail = loci.sum(in_main * start), loci.max(end) - loci.sum(in_main * end)
+    return {
+        READ_LENGTH: loci.sum(share * (end - start)),
+        FIVE_PRIME: _commonest(loci, start, in_main),
+        THREE_PRIME: _commonest(loci, end, in_main),
+        EXTENT: loci.max(end),
+        BLOCKS: groups.block_counts(),
+        DOMINANCE: loci.sum(share * main),
+        SIDE: (lead + 5) / (lead + trail + 10),  # a half where the locus is one stack
+        SHARING: loci.sum(share * (groups.tags.mappings > 1)),
+    }
 
 
 def _commonest(loci: Segments, positions: np.ndarray, weights: np.ndarray) -> np.ndarray:
