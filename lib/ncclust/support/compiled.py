@@ -29,7 +29,7 @@ def compiled(function: Callable[..., Any] | None = None, /, **options: Any) -> A
     if function is None:
         return functools.partial(compiled, **options)
     kernel = numba.njit(nogil=True, error_model="numpy", no_cfunc_wrapper=True, **options)(function)
-    kernel._cache = KernelCache(function)  # type: ignore[attr-defined]
+    kernel._cache = KernelCache(function)
     return kernel
 
 

@@ -14,15 +14,18 @@ VACANT = -1
 LOOKAHEAD = 16  # keys; a table's cells are asked for this early, so that the waits for memory overlap
 
 
-def _int32_at(typing_context: Any, data: Any, position: Any) -> Any:
-    """The four bytes at any position of a byte array, in one load. BAM is little-endian, as our machines are."""
+def _loader(bits: int, is_signed: bool) -> Any:
+    """Reads a number at any position of a byte array in one load, without numba's test for a negative index."""
 
-    def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
-        address = builder.gep(context.make_array(data)(context, builder, arguments[0]).data, [arguments[1]])
-        word = builder.load(builder.bitcast(address, ir.IntType(32).as_pointer()), align=1)
-        return builder.sext(word, ir.IntType(64))
+    def load(typing_context: Any, data: Any, position: Any) -> Any:
+        def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+            address = builder.gep(context.make_array(data)(context, builder, arguments[0]).data, [arguments[1]])
+            word = builder.load(builder.bitcast(address, ir.IntType(bits).as_pointer()), align=1)
+            return (builder.sext if is_signed else builder.zext)(word, ir.IntType(64))
 
-    return types.int64(data, types.int64), generate
+        return types.int64(data, types.int64), generate
+
+    return intrinsic(load)
 
 
 def _prefetch(typing_context: Any, array: Any, position: Any) -> Any:
@@ -38,7 +41,8 @@ def _prefetch(typing_context: Any, array: Any, position: Any) -> Any:
     return types.void(array, types.int64), generate
 
 
-int32_at: Any = intrinsic(_int32_at)
+# BAM is little-endian, as our machines are.
+byte_at, int32_at, int64_at = _loader(8, False), _loader(32, True), _loader(64, True)
 prefetch: Any = intrinsic(_prefetch)
 
 
@@ -63,11 +67,6 @@ def hash_bytes(data: np.ndarray, start: int, end: int) -> np.uint64:
         for offset in range(0, end - start - 8, 8):
             total += mix(np.uint64(offset), int64_at(data, start + offset))
     return mix(total + mix(np.uint64(1), end - start), last)
-
-
-@compiled(_nrt=False, forceinline=True)
-def int64_at(data: np.ndarray, position: int) -> int:
-    return int32_at(data, position + 4) << 32 | int32_at(data, position) & 0xFFFFFFFF
 
 
 @compiled(_nrt=False)

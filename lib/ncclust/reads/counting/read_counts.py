@@ -169,8 +169,8 @@ def _share(
         base, mask, count, claimed, is_scored = offsets[first], 1, 1, 0, True
         while mask < 2 * (offsets[stop] - base):
             mask = 2 * mask + 1
-        for slot in range(mask + 1):
-            slots[slot] = 0
+        for cell in range(mask + 1):
+            slots[cell] = 0
         for site in shared[first:stop]:
             claimed, is_scored = max(claimed, sites[site].hits), is_scored and sites[site].penalty > UNSCORED
         # Row 0 of the table is a read that has all the sequence's hits.

@@ -11,7 +11,7 @@ from ncclust.reads.counting.conventions import RECORD, Style
 from ncclust.reads.counting.tag_table import LONGEST_TAG
 from ncclust.reads.io.read_names import LARGEST_NUMBER, end_without_mate, parse_name
 from ncclust.support.compiled import compiled
-from ncclust.support.hashing import hash_bytes, int32_at, mix
+from ncclust.support.hashing import byte_at, hash_bytes, int32_at, mix
 from ncclust.support.io.fields import NINE, ZERO
 
 REASONS = (
@@ -113,7 +113,7 @@ def _walk(
         at = following
         size, contig, start = int32_at(data, at), int32_at(data, at + 4), int32_at(data, at + 8)
         operations, flag = int32_at(data, at + 16) & 0xFFFF, int32_at(data, at + 16) >> 16
-        bases, cigar = int32_at(data, at + 20), at + 36 + data[at + 12]
+        bases, cigar = int32_at(data, at + 20), at + 36 + byte_at(data, at + 12)
         packed, following = cigar + 4 * operations, at + 4 + size
         extras = packed + (bases + 1) // 2 + bases
         if following > limit or bases < 0 or extras > following or contig >= contigs.shape[1] or cigar == at + 36:
@@ -193,9 +193,9 @@ def _walk(
 @compiled(inline="always")
 def _site_key(data: np.ndarray, site: Any) -> np.uint64:
     """Records without bases may be of different sequences, whose hits and scores must stay apart."""
-    middle = site.label + site.bases // 2
+    middle = site.label + (site.bases >> 1)
     key = hash_bytes(data, site.label, middle) if site.bases else mix(np.uint64(site.penalty), site.hits)
-    last_base = np.int64(data[middle]) >> 4 if site.bases % 2 else 16
+    last_base = byte_at(data, middle) >> 4 if site.bases & 1 else 16
     rest = np.int64(site.mate) << 32 | np.int64(site.sample) << 16 | np.int64(site.length) << 6 | last_base << 1
     return mix(mix(key, np.int64(site.contig) << 32 | site.start), rest | site.minus)
 
@@ -227,7 +227,7 @@ def _optional_fields(data: np.ndarray, at: int, stop: int) -> tuple[int, bool, b
     hits = best_hits = positions = weight = group = others = 0
     score, edits, is_shortstack = UNSCORED, -1, False
     while at + 4 <= stop:
-        tag, kind = int32_at(data, at) & 0xFFFF, data[at + 2]
+        tag, kind = int32_at(data, at) & 0xFFFF, byte_at(data, at + 2)
         at += 3
         size = VALUE_BYTES[kind]
         if size:
@@ -236,14 +236,23 @@ def _optional_fields(data: np.ndarray, at: int, stop: int) -> tuple[int, bool, b
                 if kind > STRING and value >> (8 * size - 1):  # the signed types are in lower case
                     value -= 1 << 8 * size
                 value = min(value, LARGEST_NUMBER)
-                hits, best_hits = value if tag == NH else hits, value if tag == X0 else best_hits
-                positions, weight = value if tag == XX else positions, value if tag == XW else weight
-                score, edits = value if tag == AS else score, value if tag in (NM, STAR_NM) else edits
+                if tag == NH:
+                    hits = value
+                elif tag == AS:
+                    score = value
+                elif tag in (NM, STAR_NM):
+                    edits = value
+                elif tag == X0:
+                    best_hits = value
+                elif tag == XX:
+                    positions = value
+                elif tag == XW:
+                    weight = value
             at += size
         elif kind in (STRING, HEX):
             group, others = at if tag == RG else group, at if tag == XA else others
             is_shortstack |= tag == XY
-            while at < stop and data[at]:
+            while at < stop and byte_at(data, at):
                 at += 1
             at += 1
         elif kind == ARRAY:
@@ -259,9 +268,9 @@ def _optional_fields(data: np.ndarray, at: int, stop: int) -> tuple[int, bool, b
 def _decode_bases(data: np.ndarray, sites: np.ndarray, letters: np.ndarray) -> None:
     done = 0
     for row in range(len(sites)):
-        minus, packed, bases = np.int64(sites[row].minus), sites[row].label, np.int64(sites[row].bases)
-        first, step = done + minus * (bases - 1), 1 - 2 * minus
+        minus, packed, bases = sites[row].minus, sites[row].label, sites[row].bases
+        first, step = (done + bases - 1, -1) if minus else (done, 1)
         for base in range(bases):
-            code = data[np.uint64(packed + (base >> 1))] >> (4 - 4 * (base & 1)) & 15
-            letters[np.uint64(first + step * base)] = LETTERS[np.uint64(16 * minus + code)]
+            code = byte_at(data, packed + (base >> 1)) >> (4 - 4 * (base & 1)) & 15
+            letters[np.uint64(first + step * base)] = LETTERS[16 * minus + code]
         done += bases

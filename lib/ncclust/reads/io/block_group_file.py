@@ -1,6 +1,6 @@
 """blockbuster's two output formats. Its `>cluster_7` is our `locus_7`, since clusters here are sets of loci."""
 
-from itertools import chain, pairwise
+from itertools import pairwise
 from pathlib import Path
 
 import numpy as np
@@ -26,12 +26,12 @@ def write_block_groups(path: Path, groups: BlockGroups) -> None:
     def write(lines: Ragged) -> None:
         nonlocal done
         first, stop = np.searchsorted(groups.offsets, (done, done + len(lines)))
-        cuts, text = (
-            [0, *lines.offsets[groups.offsets[first:stop] - done].tolist(), len(lines.values)],
-            lines.values.data,
-        )
-        before, *pieces = (text[start:end] for start, end in pairwise(cuts))
-        file.write(b"".join([before, *chain(*zip(map(str.encode, headers[first:stop]), pieces, strict=True))]))
+        cuts = lines.offsets[groups.offsets[first:stop] - done].tolist()
+        text = lines.values.data
+        pieces: list[bytes | memoryview] = [text[: cuts[0]] if cuts else text]
+        for header, (start, end) in zip(headers[first:stop], pairwise([*cuts, len(text)]), strict=True):
+            pieces += header.encode(), text[start:end]
+        file.write(b"".join(pieces))
         done += len(lines)
 
     with path.open("wb") as file:

@@ -4,7 +4,7 @@ import numpy as np
 
 from ncclust.reads.counting.conventions import RECORD, Style
 from ncclust.support.compiled import compiled
-from ncclust.support.hashing import hash_bytes, int32_at, mix
+from ncclust.support.hashing import byte_at, hash_bytes, int32_at, mix
 from ncclust.support.io.fields import NINE, ZERO
 
 LARGEST_NUMBER = 2**31 - 1
@@ -26,15 +26,20 @@ def _parse_names(data: np.ndarray, starts: np.ndarray, ends: np.ndarray, records
         records[row].name, records[row]["count"], records[row].style = parse_name(data, starts[row], ends[row])
 
 
+@compiled(forceinline=True)
+def _is_numeral(letter: int) -> bool:
+    return ZERO <= letter <= NINE
+
+
 @compiled(_nrt=False, forceinline=True)
 def parse_name(data: np.ndarray, start: int, end: int) -> tuple[np.uint64, int, int]:
     """A record's name, count and style."""
-    if end > start and data[end - 1] == SEMICOLON:
+    if end > start and byte_at(data, end - 1) == SEMICOLON:
         end -= 1
     digits, number, unit = end, 0, 1
-    while digits > start and ZERO <= data[digits - 1] <= NINE and end - digits < 10:
+    while digits > start and _is_numeral(byte_at(data, digits - 1)) and end - digits < 10:
         digits -= 1
-        number += unit * (data[digits] - ZERO)
+        number += unit * (byte_at(data, digits) - ZERO)
         unit *= 10
     is_count = 0 < number <= LARGEST_NUMBER
     style, start = _style(data, start, digits, is_count)
@@ -46,38 +51,44 @@ def parse_name(data: np.ndarray, start: int, end: int) -> tuple[np.uint64, int, 
 @compiled(_nrt=False, forceinline=True)
 def end_without_mate(data: np.ndarray, start: int, end: int) -> int:
     """Some aligners keep the mate's number, as in `name/2`, or `SRR1.456.2` from fastq-dump."""
-    if end - start < 3 or not ZERO < data[end - 1] <= ZERO + 2 or data[end - 2] not in (SLASH, DOT):
+    if end - start < 3 or not ZERO < byte_at(data, end - 1) <= ZERO + 2 or byte_at(data, end - 2) not in (SLASH, DOT):
         return end
     before = end - 3
-    while before > start and ZERO <= data[before] <= NINE:
+    while before > start and _is_numeral(byte_at(data, before)):
         before -= 1
-    return end - 2 if data[end - 2] == SLASH or data[before] == DOT else end
+    return end - 2 if byte_at(data, end - 2) == SLASH or byte_at(data, before) == DOT else end
 
 
 @compiled(_nrt=False, forceinline=True)
 def _style(data: np.ndarray, start: int, digits: int, is_count: bool) -> tuple[int, int]:
     """By what stands before the last digits. Also, where the part that identifies the read starts."""
     size, bases = digits - start, digits
-    mark = data[digits - 1] if size and is_count else 0
-    if (mark == LETTER_X and size > 1 and data[digits - 2] == UNDERSCORE) or (
+    mark = byte_at(data, digits - 1) if size and is_count else 0
+    if (mark == LETTER_X and size > 1 and byte_at(data, digits - 2) == UNDERSCORE) or (
         mark == EQUALS and size > 4 and int32_at(data, digits - 5) == SIZE
     ):
         return Style.STATED.value, start
     if mark == BAR:
         return Style.COLLAPSED.value, start
-    while bases > start + 1 and IS_BASE[data[bases - 1]]:
+    while bases > start + 1 and IS_BASE[byte_at(data, bases - 1)]:
         bases -= 1
-    is_umi = SHORTEST_UMI <= digits - bases <= LONGEST_UMI and data[bases - 1] in (UNDERSCORE, COLON)
-    is_archived = size > 4 and data[start + 1] == data[start + 2] == LETTER_R and ZERO <= data[start + 3] <= NINE
+    is_umi = SHORTEST_UMI <= digits - bases <= LONGEST_UMI and byte_at(data, bases - 1) in (UNDERSCORE, COLON)
+    is_archived = (
+        size > 4
+        and byte_at(data, start + 1) == byte_at(data, start + 2) == LETTER_R
+        and _is_numeral(byte_at(data, start + 3))
+    )
     numerals = colons = 0
     for position in range(bases - 1, start - 1, -1):
-        is_numeral = ZERO <= data[position] <= NINE
-        numerals += is_numeral
-        colons += data[position] == COLON and ZERO <= data[position + 1] <= NINE
-        if colons > 1 or (is_archived and data[position] == DOT):
-            return Style.UMI.value if is_umi else Style.SEQUENCER.value, start
-        if is_numeral and position + 4 < digits and int32_at(data, position + 1) == OF:
-            return Style.PLAIN.value, position + 1  # FlaiMapper's READ_1_OF_2_SEQUENCE numbers a read's hits
+        letter = byte_at(data, position)
+        if _is_numeral(letter):
+            numerals += 1
+            if position + 4 < digits and int32_at(data, position + 1) == OF:
+                return Style.PLAIN.value, position + 1  # FlaiMapper's READ_1_OF_2_SEQUENCE numbers a read's hits
+        else:
+            colons += letter == COLON and _is_numeral(byte_at(data, position + 1))
+            if colons > 1 or (is_archived and letter == DOT):
+                return Style.UMI.value if is_umi else Style.SEQUENCER.value, start
     if not is_count:
         return Style.UMI.value if is_umi else Style.PLAIN.value, start
     if mark == HASH or (0 < numerals == size - 1 and mark in (DASH, UNDERSCORE)):

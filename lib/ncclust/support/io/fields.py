@@ -129,7 +129,7 @@ def _next_of(data: np.ndarray, position: int, one: int, other: int) -> int:
         first, second = word ^ np.uint64(one) * EVERY_BYTE, word ^ np.uint64(other) * EVERY_BYTE
         found = ((first - EVERY_BYTE) & ~first | (second - EVERY_BYTE) & ~second) & EVERY_BYTE << np.uint64(7)
         if found:
-            return position + (np.int64(trailing_zeros(found)) >> 3)
+            return position + trailing_zeros(np.int64(found)) // 8
         position += 8
 
 
