@@ -1,3 +1,5 @@
+from collections import Counter
+
 import numpy as np
 import pytest
 
@@ -54,3 +56,12 @@ def test_selection_breaks_ties_by_position_and_pads():
     items, _ = best_of(np.array([[5, ABSENT, 7, 9]]), np.array([[1.0, 9.0, 2.0, 1.0]]), 4)
     assert items.tolist() == [[7, 5, 9, ABSENT]]
     assert most_voted(np.array([[1, 2, 2, ABSENT, 3, 3, 3]]), np.array([[3]]), 4, 3).tolist() == [[2, 1, ABSENT]]
+
+
+def test_the_most_voted_are_those_of_a_counter():
+    random = np.random.default_rng(1)
+    votes, known = random.integers(ABSENT, 12, (30, 25)), random.integers(ABSENT, 12, (30, 2))
+    for count in (0, 4, 15):
+        for row, left_out, found in zip(votes, known, most_voted(votes, known, 12, count), strict=True):
+            ranked = [item for item, _ in Counter(row[~np.isin(row, [ABSENT, *left_out])]).most_common()]
+            assert found.tolist() == [*ranked, *[ABSENT] * count][:count]

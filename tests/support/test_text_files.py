@@ -12,9 +12,7 @@ from ncclust.support.io.text import numbered_lines
 def test_a_long_reading_says_how_far_it_is(pack, tmp_path, monkeypatch, capsys):
     path = tmp_path / "genes"
     path.write_bytes(pack(b"".join(b"%d\n" % n for n in np.random.default_rng(1).integers(10**15, size=200_000))))
-    assert sum(1 for _ in numbered_lines(path)) == 200_000
     monkeypatch.setattr("ncclust.support.progress.SECONDS_BETWEEN_UPDATES", -1)
-    capsys.readouterr()
     assert sum(1 for _ in numbered_lines(path)) == 200_000
     shares = list(map(int, re.findall(r"reading genes: (\d+)%", capsys.readouterr().err)))
     assert shares == sorted(shares)

@@ -15,6 +15,7 @@ from ncclust.cli.report_files import report_writer
 from ncclust.clustering.io.cluster_table import write_cluster_bed, write_clusters
 from ncclust.clustering.io.tree_files import write_newick, write_representatives
 from ncclust.clustering.neighbour_graph import NeighbourGraph
+from ncclust.reads.annotation.products import write_product_counts
 from ncclust.reads.io.block_group_file import write_block_groups
 from ncclust.reads.io.locus_table import write_counts, write_loci, write_sequences
 from ncclust.reads.io.tag_counts import write_tag_counts
@@ -99,8 +100,7 @@ def _locus_files(findings: Findings) -> Iterator[ResultFile]:
     yield "comparison.tsv", write_loci, findings.comparison
     yield "counts.tsv", write_counts, [*findings.ids, *silent_loci(findings.ledger)], findings.samples, findings.counts
     yield "products.tsv", write_loci, findings.products
-    if (products := findings.products) is not None and findings.heights is not None:
-        yield "product_counts.tsv", write_counts, products.ids, findings.samples, products.counts(findings.heights)
+    yield "product_counts.tsv", write_product_counts, findings.products, findings.samples, findings.heights
     if findings.counts is not None:
         yield "samples_mqc.tsv", write_multiqc, findings
     yield "loci.gff3", write_loci_gff, findings

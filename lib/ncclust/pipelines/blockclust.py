@@ -91,10 +91,11 @@ def blockclust(
         evidence.append(_folded_features(loci, flanked, model.method, settings.seed))
         unfolded = len(loci) - len(evidence[1].ids)
         ledger.notes["loci that could not be folded, and were compared by profile alone"] += unfolded
-    neighbours = find_neighbours(evidence, settings.neighbours, settings.seed)
+    neighbours, products = thread_pair(
+        lambda: find_neighbours(evidence, settings.neighbours, settings.seed), lambda: find_products(groups, loci)
+    )
     clusters, counts = thread_pair(lambda: find_clusters(neighbours.graph, settings.clustering), called.counts)
     candidates = candidate_genes(loci, predictions.classes, predictions.probabilities, neighbours.graph, clusters)
-    products = find_products(groups, loci)
     return BlockClustResult(
         called, counts, loci, neighbours, clusters, candidates, products, comparison, sequences, mirnas
     )

@@ -28,8 +28,9 @@ def best_of(candidates: np.ndarray, scores: np.ndarray, count: int) -> tuple[np.
 
 def most_voted(votes: np.ndarray, known: np.ndarray, size: int, count: int) -> np.ndarray:
     """For each row, the `count` items that occur most often in it, leaving out those in that row of `known`."""
-    votes = np.array(votes, np.int32)
-    return best_of(votes, _tallies(votes, np.ascontiguousarray(known, np.int32), size), count)[0]
+    items = np.full((len(votes), count), ABSENT, np.int32)
+    _elect(np.ascontiguousarray(votes, np.int32), np.ascontiguousarray(known, np.int32), size, items)
+    return items
 
 
 @compiled(_nrt=False)
@@ -43,17 +44,25 @@ def _select(candidates: np.ndarray, scores: np.ndarray, items: np.ndarray, best:
 
 
 @compiled
-def _tallies(votes: np.ndarray, known: np.ndarray, size: int) -> np.ndarray:
-    """How often each item occurs in its row, at its first occurrence; -inf at the others."""
-    tallies = np.full(votes.shape, -np.inf, np.float32)
+def _elect(votes: np.ndarray, known: np.ndarray, size: int, items: np.ndarray) -> None:
+    """A counting sort of each row's distinct items by their votes."""
+    width = votes.shape[1]
     counts = np.zeros(size + 1, np.int32)  # the spare slot takes ABSENT
+    tallies, ranks = np.empty(width, np.int32), np.empty(width + 1, np.int32)
     for row in range(len(votes)):
         for item in votes[row]:
             counts[item] += 1
         for item in known[row]:
             counts[item] = 0
-        for column in range(votes.shape[1]):
-            if counts[votes[row, column]]:
-                tallies[row, column] = counts[votes[row, column]]
-                counts[votes[row, column]] = 0
-    return tallies
+        counts[ABSENT], ranks[:] = 0, 0
+        for column in range(width):  # an item's votes stand at its first occurrence
+            tallies[column], counts[votes[row, column]] = counts[votes[row, column]], 0
+            ranks[tallies[column]] += 1
+        ahead = 0
+        for tally in range(width, 0, -1):
+            ranks[tally], ahead = ahead, ahead + ranks[tally]
+        ranks[0] = items.shape[1]
+        for column in range(width):
+            if ranks[tallies[column]] < items.shape[1]:
+                items[row, ranks[tallies[column]]] = votes[row, column]
+                ranks[tallies[column]] += 1

@@ -10,10 +10,10 @@ from ncclust.cli.read_options import add_annotation, add_genome, given_annotatio
 from ncclust.cli.sample_options import add_sample_counts, write_sample_counts
 from ncclust.reads.annotation.known_genes import known_genes
 from ncclust.reads.annotation.nearby_genes import nearby_genes
-from ncclust.reads.annotation.products import find_products
+from ncclust.reads.annotation.products import find_products, write_product_counts
 from ncclust.reads.io.block_group_file import read_block_groups, write_block_groups
 from ncclust.reads.io.genome import Genome
-from ncclust.reads.io.locus_table import write_counts, write_loci
+from ncclust.reads.io.locus_table import write_loci
 from ncclust.reads.io.tag_counts import read_tag_counts
 from ncclust.reads.loci.description import describe_loci
 from ncclust.reads.loci.read_support import supporting_samples
@@ -53,7 +53,7 @@ def run(arguments: Namespace, outputs: Outputs) -> None:
         if arguments.products:
             write_loci(outputs.file(arguments.products), products)
         if arguments.product_counts:
-            write_counts(outputs.file(arguments.product_counts), products.ids, samples, products.counts(heights))
+            write_product_counts(outputs.file(arguments.product_counts), products, samples, heights)
         if arguments.sample_counts:
             write_sample_counts(outputs.folder(arguments.sample_counts), products, samples, heights)
     if arguments.groups_out:

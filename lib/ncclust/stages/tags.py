@@ -28,7 +28,7 @@ def run(arguments: Namespace, outputs: Outputs) -> None:
     out, ledger = outputs.file(arguments.out), Ledger()
     libraries = Libraries([arguments.reads], (), arguments.genome, read_settings(arguments, ReadSettings))
     samples, names, paths = read_libraries(libraries, ledger)
-    parts = [pool_samples([samples.pop(0)], [name], paths, libraries.settings).tags for name in names]
+    parts = [pool_samples([samples.pop(0)], [name], paths[:1], libraries.settings).tags for name in names]
     sample = np.repeat(np.arange(len(parts)), list(map(len, parts))) if len(parts) > 1 else None
     tags = joined(parts)
     write_tag_bed(out, tags, sample, names)

@@ -9,6 +9,13 @@ T = TypeVar("T")
 
 SECONDS_BETWEEN_UPDATES = 10
 WARNINGS: list[str] = []  # of the running command, for its record and its report
+_last_said = time.monotonic()
+
+
+def begin_command() -> None:
+    global _last_said
+    _last_said = time.monotonic()
+    WARNINGS.clear()
 
 
 def one_line(text: str) -> str:
@@ -17,6 +24,8 @@ def one_line(text: str) -> str:
 
 
 def say(message: str) -> None:
+    global _last_said
+    _last_said = time.monotonic()
     print(f"ncclust: {one_line(message)}", file=sys.stderr, flush=True)
 
 
@@ -26,13 +35,13 @@ def warn(message: str) -> None:
 
 
 class Progress:
-    """Only long work that has a name says how far it is."""
+    """Work that has a name says how far it is: when it takes long, or when many short steps made a long silence."""
 
     def __init__(self, doing: str) -> None:
         self._doing, self._last = doing, time.monotonic()
 
     def update(self, done: int, total: int) -> None:
-        if time.monotonic() - self._last > SECONDS_BETWEEN_UPDATES and done < total and self._doing:
+        if time.monotonic() - min(self._last, _last_said) > SECONDS_BETWEEN_UPDATES and done < total and self._doing:
             say(f"{self._doing}: {done / total:.0%}")
             self._last = time.monotonic()
 

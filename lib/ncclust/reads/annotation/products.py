@@ -2,14 +2,16 @@
 
 import re
 from collections import Counter
+from collections.abc import Sequence
 from dataclasses import dataclass
+from pathlib import Path
 
 import numpy as np
 from scipy.sparse import csr_array
 
 from ncclust.reads.annotation.gene_parts import ARMS, LOOP, Part, gene_parts
 from ncclust.reads.annotation.nearby_genes import highest_placement
-from ncclust.reads.io.locus_table import Loci
+from ncclust.reads.io.locus_table import Loci, write_counts
 from ncclust.reads.loci.block_groups import BlockGroups
 from ncclust.reads.loci.gene_copies import SHARED, copies_among
 from ncclust.support.intervals import Interval
@@ -31,6 +33,10 @@ class Products(Loci):
         size = len(self.of_tags)
         membership = csr_array((np.ones(size), self.of_tags, np.arange(size + 1)), shape=(size, len(self)))
         return np.rint((membership.T.tocsr() @ heights).toarray()).astype(np.int64)
+
+
+def write_product_counts(path: Path, products: Products, samples: Sequence[str], heights: csr_array) -> None:
+    write_counts(path, products.ids, samples, products.counts(heights))
 
 
 def find_products(groups: BlockGroups, loci: Loci) -> Products:

@@ -4,10 +4,11 @@ import re
 from collections.abc import Sequence
 
 import numpy as np
-from scipy.sparse import csr_array
+from scipy.sparse import csc_array, csr_array
 
 from ncclust.reads.counting.tag_table import Tags
 from ncclust.support.hashing import Numbering, scrambled
+from ncclust.support.parallel import thread_pair
 
 WINDOW = 64
 SHORTEST_ADAPTER = 10  # unaligned bases; tails and random adapter ends are shorter
@@ -29,13 +30,11 @@ def untrimmed_unmapped(sequences: Sequence[str]) -> str | None:
 
 def unsuited_sample(tags: Tags, heights: csr_array, fewest_stacks: Sequence[int]) -> tuple[int, str] | None:
     """The first sample whose library cannot give true read profiles, and why."""
-    totals, lengths = heights.sum(axis=0), (tags.end - tags.start).astype(np.int16)
-    is_clipped = (tags.label_end - tags.label_start).astype(np.int16) - lengths >= SHORTEST_ADAPTER
     high = np.flatnonzero(tags.height >= 2)
-    highest = high[np.argsort(-tags.height[high], kind="stable")[:2000]]
-    is_clipped[highest] |= np.array([bool(ADAPTER.search(tags.label(row))) for row in highest], np.bool_)
-    clipped, long = is_clipped @ heights * tags.has_sequences(), (lengths >= SHORTEST_RUN) @ heights
-    stacks, stack_heights = tags.take(high), heights[high].tocsc()
+    (totals, clipped, long), mirrors = thread_pair(
+        lambda: _telling_reads(tags, heights, high),
+        lambda: _mirrors(tags.take(high), heights[high].tocsc(), fewest_stacks),
+    )
     for sample, total in enumerate(totals):
         if total >= FEWEST_READS and clipped[sample] > total / 3:
             return sample, (
@@ -46,16 +45,35 @@ def unsuited_sample(tags: Tags, heights: csr_array, fewest_stacks: Sequence[int]
             return sample, (
                 "this looks like mRNA-seq: the reads are long and start anywhere; give a small RNA-seq library"
             )
-        column = stack_heights[:, [sample]]
-        mirrored, count = _mirrored_stacks(stacks.take(column.indices), column.data, 0)
-        # Deep siRNA loci have reads everywhere on both strands, and so are as well mirrored at any shift.
-        is_mirrored = mirrored >= max(count / 2, fewest_stacks[sample])
-        if is_mirrored and mirrored > 2 * _mirrored_stacks(stacks.take(column.indices), column.data, 5)[0]:
+        if mirror := mirrors[sample]:
+            mirrored, count = mirror
             return sample, (
                 f"the library looks unstranded: {mirrored:,} of {count:,} stacks of reads are as high on the other "
                 "strand; if both reads of pairs were mapped as single reads, map them as pairs, or the first only"
             )
     return None
+
+
+def _telling_reads(tags: Tags, heights: csr_array, high: np.ndarray) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+    """Each sample's reads: all, those that seem to have an adapter, and the long ones."""
+    lengths = (tags.end - tags.start).astype(np.int16)
+    is_clipped = (tags.label_end - tags.label_start).astype(np.int16) - lengths >= SHORTEST_ADAPTER
+    highest = high[np.argsort(-tags.height[high], kind="stable")[:2000]]
+    is_clipped[highest] |= np.array([bool(ADAPTER.search(tags.label(row))) for row in highest], np.bool_)
+    return heights.sum(axis=0), is_clipped @ heights * tags.has_sequences(), (lengths >= SHORTEST_RUN) @ heights
+
+
+def _mirrors(stacks: Tags, heights: csc_array, fewest_stacks: Sequence[int]) -> list[tuple[int, int] | None]:
+    """For each sample that looks unstranded, its mirrored stacks and all of them."""
+    found: list[tuple[int, int] | None] = []
+    for sample, fewest in enumerate(fewest_stacks):
+        column = heights[:, [sample]]
+        own = stacks.take(column.indices)
+        mirrored, count = _mirrored_stacks(own, column.data, 0)
+        # Deep siRNA loci have reads everywhere on both strands, and so are as well mirrored at any shift.
+        is_mirrored = mirrored >= max(count / 2, fewest) and mirrored > 2 * _mirrored_stacks(own, column.data, 5)[0]
+        found.append((mirrored, count) if is_mirrored else None)
+    return found
 
 
 def _is_sheared(tags: Tags, reads: np.ndarray) -> bool:

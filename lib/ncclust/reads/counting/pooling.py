@@ -54,9 +54,9 @@ def pooled(samples: list[Tags]) -> tuple[Tags, csr_array]:
 
 def _matched_by_label(tags: Tags) -> tuple[np.ndarray, np.ndarray]:
     """The rows in order of position and label, and for each whether it differs from the one before."""
-    track = tags.contig.astype(np.min_scalar_type(2 * len(tags.contigs))) * 2 + tags.minus
-    bounds = offsets_of(np.bincount(track))
-    order, is_first = np.argsort(track, kind="stable"), np.ones(len(tags), np.bool_)  # a radix sort, as tracks are few
+    order, is_first = np.empty(len(tags), np.min_scalar_type(-len(tags) - 2**16)), np.ones(len(tags), np.bool_)
+    bounds = np.zeros(2 * len(tags.contigs) + 2, np.int64)
+    _order_by_track(tags.contig, tags.minus, bounds, order)
 
     def sort(tracks: tuple[int, int]) -> None:
         part = slice(*bounds[list(tracks)])
@@ -65,7 +65,7 @@ def _matched_by_label(tags: Tags) -> tuple[np.ndarray, np.ndarray]:
         rows[:] = rows[by_interval]
         _sort_ties(rows, intervals[by_interval], tags.text, tags.label_start, tags.label_end, is_first[part])
 
-    thread_map(sort, whole_spans(bounds, ROWS_A_TASK))
+    thread_map(sort, whole_spans(bounds[:-1], ROWS_A_TASK), "sorting tags")
     return order, is_first
 
 
@@ -82,6 +82,19 @@ def _with_common_labels(tags: Tags, sample: np.ndarray) -> Tags:
     rank = serial - np.maximum.accumulate(serial * run_starts(positions[order], sample[first][order]))
     positions[order] ^= scrambled(rank)
     return tags.with_labels(*numbered_labels(positions[tag]))
+
+
+@compiled
+def _order_by_track(contig: np.ndarray, minus: np.ndarray, bounds: np.ndarray, order: np.ndarray) -> None:
+    """A counting sort, which needs no memory beside its result. Each track's rows start at its bound."""
+    for row in range(len(order)):
+        bounds[2 * contig[row] + minus[row] + 2] += 1
+    for track in range(1, len(bounds)):
+        bounds[track] += bounds[track - 1]
+    for row in range(len(order)):
+        following = 2 * contig[row] + minus[row] + 1
+        order[bounds[following]] = row
+        bounds[following] += 1
 
 
 @compiled(_nrt=False, forceinline=True)

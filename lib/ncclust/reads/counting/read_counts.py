@@ -48,7 +48,8 @@ def count_reads(found: Alignments, choice: str) -> tuple[Tags, np.ndarray, int]:
     is_counted = conventions.style_mask(_counted_styles(found, styles, sequence, sizes, choice))
 
     # Only a sequence with several positions, or a secondary record, can have a read that stands in two records.
-    is_secondary, positions = roles & SECONDARY > 0, np.bincount(sequence)
+    is_secondary, positions = roles & SECONDARY > 0, np.zeros(sequence.max() + 1, np.int32)
+    np.add.at(positions, sequence, np.int32(1))  # np.bincount would hold two arrays of twice the size
     is_shared, has_secondary = positions > 1, bool(is_secondary.any())
     is_shared[sequence[is_secondary]] = True
     shared, bounds = np.flatnonzero(is_shared[sequence]), offsets_of(positions[is_shared])
@@ -71,10 +72,10 @@ def count_reads(found: Alignments, choice: str) -> tuple[Tags, np.ndarray, int]:
     is_cut = may_be_cut and has_secondary
     if not may_be_cut and not has_secondary:
         records["name"] ^= scrambled(records["site"])  # ShortStack divides the reads of one name among its positions
-    is_listing = any(thread_map(share, tasks)) and may_be_cut
+    is_listing = any(thread_map(share, tasks, "sharing reads among their hits")) and may_be_cut
     if is_listing and not is_cut and (sites["hits"].max() > 1 or styles.count(Style.UMI)):
         is_cut = True
-        thread_map(share, tasks)
+        thread_map(share, tasks, "sharing reads among their hits")
 
     found.records = records = np.empty(0)
     mappings, reads[shared] = np.maximum(sites["hits"], 1), 0

@@ -4,6 +4,7 @@ import numpy as np
 
 from ncclust.reads.loci.block_groups import BlockGroups
 from ncclust.support.compiled import compiled
+from ncclust.support.parallel import thread_map
 from ncclust.support.segments import Segments
 
 OVERLAPS = 30  # of the 5' ends of two reads on opposite strands, in nt
@@ -17,8 +18,11 @@ def antisense_descriptors(groups: BlockGroups) -> np.ndarray:
     tags, loci = groups.tags, Segments(groups.offsets)
     five_prime = (tags.contig.astype(np.int64) << 34) + np.where(tags.minus, tags.end - 1, tags.start)
     first, last = loci.min(five_prime), loci.max(five_prime)
-    antisense, overlaps = np.zeros(len(groups)), np.zeros((len(groups), OVERLAPS + 1))
-    for minus, step in ((False, 1), (True, -1)):
+    overlaps = np.zeros((len(groups), OVERLAPS + 1))
+
+    def of_strand(minus: bool) -> np.ndarray:
+        """The antisense reads of its loci. Also fills their overlaps."""
+        step = -1 if minus else 1
         theirs, own = np.flatnonzero(tags.minus != minus), np.flatnonzero(tags.minus == minus)
         ends, end_of_tag = np.unique(step * five_prime[theirs], return_inverse=True)
         reads = np.bincount(end_of_tag, tags.height[theirs]).astype(np.float64)
@@ -28,7 +32,9 @@ def antisense_descriptors(groups: BlockGroups) -> np.ndarray:
         low, high = (-last, -first) if minus else (first, last)
         total = np.append(0, np.cumsum(reads))
         inside = total[np.searchsorted(ends, high + OVERLAPS)] - total[np.searchsorted(ends, low)]
-        antisense += inside * (tags.minus[groups.offsets[:-1]] == minus)
+        return inside * (tags.minus[groups.offsets[:-1]] == minus)
+
+    antisense = np.add(*thread_map(of_strand, (False, True)))
     shares = overlaps / (overlaps.sum(axis=1, keepdims=True) + PSEUDOCOUNT)
     columns = [antisense / (antisense + groups.heights() + 1e-9), shares[:, PING_PONG], shares[:, DICED].max(axis=1)]
     return np.column_stack(columns).round(3)
