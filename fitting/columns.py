@@ -14,7 +14,7 @@ from scipy.special import expit
 from fitting.descent import Adam, network_gradients
 from fitting.examples import Family, draw_families, draw_skewed
 from fitting.gradient import add_gradient
-from ncclust.similarity.smith_waterman import BIAS, GAP_COST, WIDTH, local_scores
+from ncclust.similarity.smith_waterman import BIAS, GAP_COST, WIDTH, local_scores, quantised
 from ncclust.structures.sensitive.column_profiles import BASES, CLOSES, OPENS
 from ncclust.structures.sensitive.embedding import INPUTS, MODEL_FILE, ColumnModel, column_inputs, embed
 from ncclust.support.network import Network
@@ -60,7 +60,8 @@ def gradients(model: ColumnModel, profiles: Ragged, truth: np.ndarray, offset: f
     inputs = column_inputs(profiles)
     vectors = Ragged(profiles.offsets, model.vectors(inputs))
     targets = np.arange(len(truth), len(profiles))
-    odds = local_scores(vectors, vectors, np.tile(targets, (len(truth), 1)))
+    steps = Ragged(profiles.offsets, quantised(vectors.values))
+    odds = local_scores(steps, steps, np.tile(targets, (len(truth), 1)))
     odds += offset - np.log(profiles.sizes[: len(truth), None] * profiles.sizes[targets])
     pull = -truth * expit(-truth * odds) * np.where(truth < 0, UNRELATED / len(targets), 1)
     by_vector = Ragged(profiles.offsets, np.zeros_like(vectors.values))

@@ -12,7 +12,7 @@ from benchmarks.measure import print_table
 from benchmarks.seed_groups import read_set
 from fitting.descent import Adam, network_gradients
 from ncclust.clustering.io.label_table import read_labels
-from ncclust.structures.alignment import Alignment
+from ncclust.structures.alignment import Alignment, row_weights
 from ncclust.structures.folding import inside_outside as grammar
 from ncclust.structures.folding.folded import pairs_of
 from ncclust.structures.sensitive import pair_evidence as evidence
@@ -75,8 +75,9 @@ def parts_of(model: FoldModel) -> dict[str, np.ndarray]:
 
 def gradient(model: FoldModel, codes: np.ndarray, paired: np.ndarray) -> list[np.ndarray]:
     """The gradient of the true structure's log likelihood: observed minus expected counts of each pair's roles."""
-    columns, pairs, values = evidence.pair_evidence(codes)
-    weights, width = model.weights(values), codes.shape[1]
+    candidates = evidence.CandidatePairs.of(codes, row_weights(codes))
+    columns, pairs, values = candidates.columns, candidates.pairs, candidates.evidence()
+    weights, width = model.weights(candidates).astype(float), codes.shape[1]
     true = np.isin(columns[pairs] @ (width, 1), paired @ (width, 1))
     expected = grammar.inside_outside(len(columns), pairs, weights, model.interior_weights, counts_interiors=True)
     observed = grammar.inside_outside(
@@ -98,7 +99,7 @@ def fit(examples: Sequence[Example], seed: int = 1) -> FoldModel:
     _, clans, sizes = np.unique([example.clan for example in examples], return_inverse=True, return_counts=True)
     chances = sizes[clans] ** -0.75
     for step in range(1, STEPS + 1):
-        model, slopes = replace(model), []  # a copy, as it keeps its interior weights
+        model, slopes = replace(model), []  # a copy, as it keeps what it derives from its parts
         for drawn in random.choice(len(examples), BATCH, p=chances / chances.sum()):
             codes = examples[drawn].alignment.codes
             rows = random.choice([1, 2, 3, len(codes)], p=[0.2, 0.1, 0.1, 0.6])

@@ -66,7 +66,8 @@ def significances(queries: Sequences, start: int, targets: Sequences, candidates
 
 def evalues(significance: np.ndarray, searched: int) -> np.ndarray:
     """How many of `searched` unrelated items would score as well."""
-    return searched * np.exp(-np.clip(significance.astype(np.float64), 0, 690))
+    logs = np.clip(-significance, -690, 0, dtype=np.float64)
+    return np.multiply(np.exp(logs, out=logs), searched, out=logs)
 
 
 def best_targets(queries: Sequences, targets: Sequences) -> tuple[np.ndarray, np.ndarray]:
@@ -99,6 +100,7 @@ class AlignedSpace:
 
         def candidates(start: int, stop: int, wanted: int) -> np.ndarray:
             found, _ = index.search(*self.sequences.span(start, stop), wanted + 1)
-            return np.where(found == np.arange(start, stop)[:, None], ABSENT, found)
+            is_own = found == np.arange(start, stop)[:, None]
+            return np.take_along_axis(found, np.argsort(is_own, axis=1, kind="stable")[:, :wanted], axis=1)
 
         return candidates

@@ -2,21 +2,51 @@
 
 A position is WIDTH numbers: coordinates, then a bias, then a gap cost. Matching two positions scores the dot product of
 their coordinates plus both biases. A gap costs the gap costs of the match before it, and GAP_EXTENSION for each
-position after its first. The candidates are aligned side by side, one to a SIMD lane.
+position after its first. The numbers are the 16-bit integers of `quantised`, so scores end at about 1,090.
+
+The candidates are aligned side by side, each in two SIMD lanes. The second has the second half of the query, and
+follows one target position behind.
 """
 
 import numpy as np
 
-from ncclust.similarity.simd import LANES, aligned_rows, larger, load, spread, store
 from ncclust.support.compiled import compiled
 from ncclust.support.ragged import Ragged
+from ncclust.support.simd import (
+    BYTES,
+    aligned,
+    evens_in_turn,
+    high_product,
+    larger,
+    load,
+    load_column,
+    spread,
+    spread_two,
+    store,
+)
 
 WIDTH = 8
 BIAS, GAP_COST = WIDTH - 2, WIDTH - 1
-GAP_EXTENSION = np.float32(0.15)
-NEVER = np.float32(-1e9)
-ROUNDING = np.float32(2e-3)
+GAP_EXTENSION = 0.15
 UNMATCHED = -1
+
+LANES = BYTES // 2
+TARGETS = LANES // 2  # at once
+STEPS = 60  # in a score of 1
+SCALES = np.array([(STEPS * 2**16) ** 0.5] * BIAS + [STEPS] * 2, np.float32)
+# Each product is rounded down, by half a step on average, which the two biases make up for.
+ALLOWANCE = np.array([0] * BIAS + [BIAS / 4, 0], np.float32)
+EXTENSION = round(GAP_EXTENSION * STEPS)
+ZERO = -(2**15)  # scores count from here, so that saturation keeps them from being negative
+PADDING = np.array([0] * BIAS + [ZERO, 0], np.int16)  # a position that matches nothing
+
+
+def quantised(vectors: np.ndarray) -> np.ndarray:
+    return np.rint(vectors * SCALES + ALLOWANCE).clip(ZERO + 1, -ZERO - 1).astype(np.int16)
+
+
+def dequantised(vectors: np.ndarray) -> np.ndarray:
+    return (vectors - ALLOWANCE) / SCALES
 
 
 def local_scores(queries: Ragged, targets: Ragged, candidates: np.ndarray) -> np.ndarray:
@@ -47,107 +77,124 @@ def _alignments(
     scores: np.ndarray,
     partners: np.ndarray,
 ) -> None:
-    for first in range(0, len(order), LANES):
-        group = order[first : first + LANES]
-        block = _side_by_side(offsets, targets, group)
-        matches = aligned_rows(len(block) * len(query))
-        best = _align(query, block, matches)
-        for lane, item in enumerate(group):
-            scores[item], end = best[-1, lane], 0
-            if scores[item] > 0:
-                while best[end + 1, lane] < scores[item]:
+    halves = _halves(query)
+    for first in range(0, len(order), TARGETS):
+        group = order[first : first + TARGETS]
+        rows = offsets[group[0] + 1] - offsets[group[0]] + 1
+        matches = aligned(rows * len(halves) * LANES, np.int16).reshape(rows, len(halves), TARGETS, 2)
+        best = _align(halves, offsets, targets, group, matches.ravel())
+        for member, item in enumerate(group):
+            highest, end = best[-1, member].max(), 0
+            scores[item] = (highest - ZERO) / STEPS
+            if highest > ZERO:
+                while max(best[end, member, 0], best[end + 1, member, 1]) < highest:
                     end += 1
-                of_lane = matches.reshape(len(block), len(query), LANES)[:, :, lane]
-                _trace(query, targets[offsets[item] : offsets[item + 1]], of_lane, end, partners[item])
+                _trace(query, targets[offsets[item] : offsets[item + 1]], matches[:, :, member], end, partners[item])
 
 
 @compiled
 def _scores(
     query_offsets: np.ndarray, queries: np.ndarray, offsets: np.ndarray, targets: np.ndarray, candidates: np.ndarray
 ) -> np.ndarray:
-    scores = np.zeros(candidates.shape, np.float32)
+    scores, no_matches = np.zeros(candidates.shape, np.float32), np.empty(0, np.int16)
     for row in range(len(candidates)):
-        query = queries[query_offsets[row] : query_offsets[row + 1]]
-        for first in range(0, candidates.shape[1], LANES):
-            group = candidates[row, first : first + LANES]
+        halves = _halves(queries[query_offsets[row] : query_offsets[row + 1]])
+        for first in range(0, candidates.shape[1], TARGETS):
+            group = candidates[row, first : first + TARGETS]
             if group[0] >= 0:
-                best = _align(query, _side_by_side(offsets, targets, group), aligned_rows(0))
-                for lane in range(len(group)):
-                    scores[row, first + lane] = best[-1, lane]
+                best = _align(halves, offsets, targets, group, no_matches)[-1]
+                for member in range(len(group)):
+                    scores[row, first + member] = (max(best[member, 0], best[member, 1]) - ZERO) / STEPS
     return scores
 
 
 @compiled
-def _side_by_side(offsets: np.ndarray, targets: np.ndarray, group: np.ndarray) -> np.ndarray:
-    """The targets, longest first, by position, dimension and lane. Nothing matches past a target's end."""
-    block = np.zeros((offsets[group[0] + 1] - offsets[group[0]], WIDTH, LANES), np.float32)
-    for lane in range(LANES):
-        present = lane < len(group) and group[lane] >= 0
-        target = targets[offsets[group[lane]] : offsets[group[lane] + 1]] if present else targets[:0]
-        for position in range(len(target)):
-            for dimension in range(WIDTH):
-                block[position, dimension, lane] = target[position, dimension]
-        for position in range(len(target), len(block)):
-            block[position, BIAS, lane] = NEVER
-    return block
+def _halves(query: np.ndarray) -> np.ndarray:
+    """By position, dimension and half."""
+    halves = np.empty(((len(query) + 1) // 2, WIDTH, 2), np.int16)
+    for position in range(len(halves)):
+        later = position + len(halves)
+        for dimension in range(WIDTH):
+            halves[position, dimension, 0] = query[position, dimension]
+            halves[position, dimension, 1] = query[later, dimension] if later < len(query) else PADDING[dimension]
+    return halves
 
 
 @compiled
-def _align(query: np.ndarray, block: np.ndarray, matches: np.ndarray) -> np.ndarray:
-    """Smith-Waterman with affine gaps. Row k of the result has the best scores within the first k target positions.
+def _align(
+    query: np.ndarray, offsets: np.ndarray, targets: np.ndarray, group: np.ndarray, matches: np.ndarray
+) -> np.ndarray:
+    """Smith-Waterman with affine gaps, for a group of targets with the longest first. The result has the best scores so
+    far, by step, target and half of the query.
 
-    Unless it is empty, `matches` gets the best score that ends in each match, by target and query position.
+    Unless it is empty, `matches` gets the best score that ends in each match, by step, position, target and half.
     """
-    zero, extension = spread(0), spread(GAP_EXTENSION)
-    best_here, across_here, result = aligned_rows(len(query)), aligned_rows(len(query)), aligned_rows(len(block) + 1)
-    for position in range(len(query)):
-        store(best_here, position, zero)
-        store(across_here, position, zero)
-    best = zero
-    store(result, 0, best)
-    for row, target in enumerate(block):
-        # Loaded once, since the compiler must assume that the stores below change them.
-        a, b, c, d = load(target, 0), load(target, 1), load(target, 2), load(target, 3)
-        e, f, bias, gap_cost = load(target, 4), load(target, 5), load(target, BIAS), load(target, GAP_COST)
-        diagonal = down = zero
+    zero, extension = spread(np.int16(ZERO)), spread(np.int16(EXTENSION))
+    state, steps = aligned(2 * len(query) * LANES, np.int16), offsets[group[0] + 1] - offsets[group[0]] + 1
+    state[:] = ZERO
+    result, target = aligned(steps * LANES, np.int16), aligned(LANES * WIDTH, np.int16)
+    # A position is copied as two words.
+    words, padding, staged = targets.ravel().view(np.uint64), PADDING.view(np.uint64), target.view(np.uint64)
+    for cell in range(len(staged)):
+        staged[cell] = padding[cell % 2]
+    best = diagonal = down = zero
+    for step in range(steps):
+        for member, item in enumerate(group):
+            if item >= 0:
+                source, to = np.uint64(2 * (offsets[item] + step)), np.uint64(4 * member)
+                for word in (np.uint64(0), np.uint64(1)):
+                    staged[to + word + np.uint64(2)] = staged[to + word]
+                    staged[to + word] = words[source + word] if source < 2 * offsets[item + 1] else padding[word]
+        a, b, c = load_column(target, 0, WIDTH), load_column(target, 1, WIDTH), load_column(target, 2, WIDTH)
+        d, e, f = load_column(target, 3, WIDTH), load_column(target, 4, WIDTH), load_column(target, 5, WIDTH)
+        bias, gap_cost = load_column(target, BIAS, WIDTH), load_column(target, GAP_COST, WIDTH)
+        diagonal, down = evens_in_turn(zero, diagonal), evens_in_turn(zero, down)
         for position in range(len(query)):
-            match = bias + spread(query[position, BIAS]) + a * spread(query[position, 0])
-            match = match + b * spread(query[position, 1]) + c * spread(query[position, 2])
-            match = match + d * spread(query[position, 3]) + e * spread(query[position, 4])
-            match = match + f * spread(query[position, 5]) + diagonal
+            at, here = 2 * WIDTH * position, 2 * LANES * position
+            match = high_product(a, spread_two(query, at)) + high_product(b, spread_two(query, at + 2))
+            match = match + (high_product(c, spread_two(query, at + 4)) + high_product(d, spread_two(query, at + 6)))
+            match = match + (high_product(e, spread_two(query, at + 8)) + high_product(f, spread_two(query, at + 10)))
+            match = match + (bias + spread_two(query, at + 2 * BIAS)) + diagonal
             if len(matches):
-                store(matches, row * len(query) + position, match)
-            diagonal, across = load(best_here, position), load(across_here, position)
-            opened = match - (gap_cost + spread(query[position, GAP_COST]))
-            store(best_here, position, larger(larger(match, zero), larger(across, down)))
-            store(across_here, position, larger(opened, across - extension))
+                store(matches, (step * len(query) + position) * LANES, match)
+            diagonal, across = load(state, here), load(state, here + LANES)
+            opened = match - (gap_cost + spread_two(query, at + 2 * GAP_COST))
+            store(state, here, larger(larger(match, across), down))
+            store(state, here + LANES, larger(opened, across - extension))
             down, best = larger(opened, down - extension), larger(best, match)
-        store(result, row + 1, best)
-    return result
+        store(result, step * LANES, best)
+    return result.reshape(steps, TARGETS, 2)
+
+
+@compiled(inline="always")
+def _ending_in(matches: np.ndarray, k: int, i: int) -> np.int64:
+    """The best score that ends by matching target position k to query position i."""
+    half = np.int64(i >= matches.shape[1])
+    return np.int64(matches[k + half, i - half * matches.shape[1], half])
 
 
 @compiled
 def _trace(query: np.ndarray, target: np.ndarray, matches: np.ndarray, k: int, partners: np.ndarray) -> None:
-    """Follow the best path back from k. `matches[k, i]` is the best score that ends by matching target k to query i."""
+    """Follow the best path back from target position k."""
     i = 0
     for column in range(len(query)):
-        if matches[k, column] > matches[k, i]:
+        if _ending_in(matches, k, column) > _ending_in(matches, k, i):
             i = column
     while True:
         partners[i] = k
-        before = matches[k, i] - query[i, BIAS] - target[k, BIAS]
+        before = _ending_in(matches, k, i) - query[i, BIAS] - target[k, BIAS]
         for dimension in range(BIAS):
-            before -= query[i, dimension] * target[k, dimension]
-        if before < ROUNDING or i == 0 or k == 0:
+            before -= np.int64(query[i, dimension]) * target[k, dimension] >> 16
+        if before <= ZERO or i == 0 or k == 0:
             return
         i, k = i - 1, k - 1
-        best, last_i, last_k = matches[k, i], i, k
+        best, last_i, last_k = _ending_in(matches, k, i), i, k
         for gap in range(1, max(i, k) + 1):
-            if best > before - ROUNDING:
+            if best >= before:
                 break
             for column, row in ((i - gap, k), (i, k - gap)):
                 if min(column, row) >= 0:
-                    cost = query[column, GAP_COST] + target[row, GAP_COST] + (gap - 1) * GAP_EXTENSION
-                    if matches[row, column] - cost > best:
-                        best, last_i, last_k = matches[row, column] - cost, column, row
+                    cost = query[column, GAP_COST] + target[row, GAP_COST] + (gap - 1) * EXTENSION
+                    if _ending_in(matches, row, column) - cost > best:
+                        best, last_i, last_k = _ending_in(matches, row, column) - cost, column, row
         i, k = last_i, last_k

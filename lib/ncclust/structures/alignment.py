@@ -13,6 +13,7 @@ AMBIGUOUS, GAP = 4, 5
 GAP_LETTER = ord("-")
 MOST_COLUMNS = 2000  # of a window, and for the published fold, which is cubic in them
 MOST_ROWS_KEPT = 500
+WEIGHT_STEP = 2.0**-40
 
 CODE_OF_LETTER = np.full(256, AMBIGUOUS, np.uint8)
 CODE_OF_LETTER[list(b"ACGUN-")] = range(6)
@@ -48,7 +49,7 @@ class Alignment:
     @property
     def residue_columns(self) -> np.ndarray:
         """The column of each residue of the sequence of interest."""
-        return np.flatnonzero(self.rows[0] != GAP_LETTER)
+        return (self.rows[0] != GAP_LETTER).nonzero()[0]
 
     @property
     def sequence(self) -> str:
@@ -100,9 +101,11 @@ def thinned(alignment: Alignment, most: int) -> Alignment:
 
 
 def row_weights(codes: np.ndarray) -> np.ndarray:
-    """Weights that sum to 1. A group of near-identical rows weighs about as much as one distinct row."""
-    weights = 1 / np.sort(np.clip((identities(codes) - 0.6) / 0.4, 0, 1) ** 2).sum(axis=1)
-    return weights / np.sort(weights).sum()
+    """Weights that sum to 1. A group of near-identical rows weighs about as much as one distinct row.
+
+    They are multiples of WEIGHT_STEP, so that their sums are exact, and do not depend on the order of the rows.
+    """
+    return _row_weights(np.require(codes, np.uint8, ["C", "W"]))
 
 
 def mean_identity(codes: np.ndarray) -> float:
@@ -113,18 +116,47 @@ def mean_identity(codes: np.ndarray) -> float:
 
 def identities(codes: np.ndarray) -> np.ndarray:
     """Pairwise sequence identity, over the columns where either row has a residue."""
-    shares = np.empty((len(codes), len(codes)))
-    _fill_identities(np.require(codes, np.uint8, ["C", "W"]), shares)
-    return shares
+    return _identities(np.require(codes, np.uint8, ["C", "W"]))
 
 
 @compiled
-def _fill_identities(codes: np.ndarray, shares: np.ndarray) -> None:
+def _identities(codes: np.ndarray) -> np.ndarray:
+    shares = np.ones((len(codes), len(codes)))
     for first in range(len(codes)):
-        for second in range(first + 1):
+        for second in range(first):
             equal = empty = 0
             for column in range(codes.shape[1]):
                 equal += codes[first, column] == codes[second, column]
                 empty += (codes[first, column] == GAP) & (codes[second, column] == GAP)
             occupied = codes.shape[1] - empty
             shares[first, second] = shares[second, first] = (equal - empty) / occupied if occupied else 1.0
+    return shares
+
+
+@compiled
+def _row_weights(codes: np.ndarray) -> np.ndarray:
+    shares, weights, total = _identities(codes), np.empty(len(codes)), 0.0
+    for row in range(len(codes)):
+        copies = 0.0
+        for share in shares[row]:
+            copies += _in_steps((max(share - 0.6, 0.0) / 0.4) ** 2)
+        weights[row] = _in_steps(1 / copies)
+        total += weights[row]
+    for row in range(len(codes)):
+        weights[row] = _in_steps(weights[row] / total)
+    return weights
+
+
+@compiled
+def _in_steps(value: float) -> float:
+    return np.rint(value / WEIGHT_STEP) * WEIGHT_STEP
+
+
+@compiled
+def letter_frequencies(codes: np.ndarray, weights: np.ndarray) -> np.ndarray:
+    """The weighted share of each code, a row a column."""
+    frequencies = np.zeros((codes.shape[1], GAP + 1))
+    for row in range(len(codes)):
+        for column in range(codes.shape[1]):
+            frequencies[column, codes[row, column]] += weights[row]
+    return frequencies

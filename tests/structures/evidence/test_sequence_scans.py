@@ -6,8 +6,11 @@ from itertools import accumulate, pairwise
 import numpy as np
 import pytest
 
-from ncclust.structures.alignment import GAP, Alignment
+from ncclust.structures.alignment import GAP, Alignment, letter_frequencies, row_weights
 from ncclust.structures.evidence import fold_statistics, kink_turn, repeats
+from ncclust.structures.folding.consensus import CAN_PAIR
+from ncclust.structures.sensitive.network_fold import fold_windows
+from simulator.families import LETTERS
 
 
 def slow_low_complexity(sequence):
@@ -90,11 +93,27 @@ def test_tandem_repeats_agree_with_walking_each_period():
 def test_weighted_counts_agree_with_counting_each_row():
     random = np.random.default_rng(3)
     codes, weights = random.integers(GAP + 1, size=(7, 40), dtype=np.uint8), random.random(7)
-    frequencies, dinucleotides = np.zeros((40, GAP + 1)), np.zeros((GAP + 1, GAP + 1))
-    fold_statistics._count(codes, weights, frequencies, dinucleotides)
+    frequencies = letter_frequencies(codes, weights)
     assert frequencies == pytest.approx(np.array([weights @ (codes == code) for code in range(GAP + 1)]).T)
     plain = np.zeros((GAP, GAP))
     for row, weight in zip(codes, weights, strict=True):
         for step in pairwise(row[row != GAP]):
             plain[step] += weight
-    assert dinucleotides[:GAP, :GAP] == pytest.approx(plain)
+    plain = plain[:4, :4].ravel() + 0.01
+    assert fold_statistics._dinucleotides(codes, weights) == pytest.approx(plain / plain.sum())
+
+
+def test_the_statistics_of_a_fold_are_those_of_plain_numpy():
+    codes = np.random.default_rng(4).choice(GAP + 1, (3, 70), p=[0.3, 0.2, 0.25, 0.15, 0.02, 0.08]).astype(np.uint8)
+    (window,) = fold_windows(Alignment("x", ("a", "b", "c"), LETTERS[codes[[0, 0, 1]]]))
+    weights, shares, width = row_weights(window.codes), window.probabilities, window.codes.shape[1]
+    bases = letter_frequencies(window.codes, weights)[:, :4]
+    conservation, totals = (bases**2).sum(axis=1), bases.sum(axis=0) + 0.01
+    a, c, g, u = composition = totals / totals.sum()
+    steps, pairs, energy = fold_statistics._dinucleotides(window.codes, weights), shares.sum() + 1, window.log_partition
+    stacking, stack_weight = fold_statistics._stacks() @ steps @ steps
+    plain = [np.log(width), -np.log(weights @ weights), conservation.mean(), conservation.std(), g + c, a - u, g - c]
+    plain += [composition @ CAN_PAIR[:4, :4] @ composition, stacking, np.log(stack_weight + 1e-3)]
+    plain += [energy / width, energy / width**0.5, np.log(energy + 0.5), pairs / width]
+    plain += [*(shares @ shares / np.array([pairs, width])), *((shares**4).sum() / np.array([width, width**0.5]))]
+    assert fold_statistics.fold_statistics(window)[: len(plain)] == pytest.approx(plain, abs=1e-5)

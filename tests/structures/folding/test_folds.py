@@ -15,6 +15,7 @@ from ncclust.structures.folding.phylogeny import neighbour_joining
 from ncclust.structures.published import substitution
 from ncclust.structures.published.petfold import fold_published, thermodynamic_probabilities
 from ncclust.structures.sensitive import pair_evidence as evidence
+from ncclust.structures.sensitive.network_fold import shipped_model
 from ncclust.support.settings import METHODS
 from simulator.families import LETTERS, descendants, new_family, paralog, screen
 from simulator.family_files import STRUCTURES
@@ -93,7 +94,8 @@ def test_thermodynamic_part_averages_the_rows_that_have_both_bases():
 
 def test_evidence_is_what_the_rows_say():
     codes = next(screen(1, seed=2, decoy_share=0))[0].codes
-    columns, pairs, values = evidence.pair_evidence(codes)
+    candidates = evidence.CandidatePairs.of(codes, row_weights(codes))
+    columns, pairs, values = candidates.columns, candidates.pairs, candidates.evidence()
     weights, kept = row_weights(codes), codes[:, columns]
 
     def share(left, right):
@@ -108,6 +110,23 @@ def test_evidence_is_what_the_rows_say():
         mass = weights * CAN_PAIR[tuple(rows.T)]
         assert value[:6].sum() == pytest.approx(share(left, right), abs=1e-5)
         assert value[evidence.COVARIATION] == pytest.approx(2 * mass @ (rows[:, None] != rows).sum(2) @ mass, abs=1e-4)
+        previous, five, after, before, three, following = (
+            np.pad(kept, ((0, 0), (1, 1)), constant_values=GAP)[:, end + step]
+            for end in (left, right)
+            for step in range(3)
+        )
+        energies = evidence.turner_energies()
+        sides = np.hstack([energies[five, after, three, before], energies[three, following, five, previous]])
+        assert value[evidence.INNER_ENERGIES : evidence.NEIGHBOURS_PAIRING] == pytest.approx(weights @ sides, abs=1e-5)
+
+
+@pytest.mark.parametrize("rows", [1, 3])
+def test_the_weights_of_pairs_are_those_of_the_plain_network(rows):
+    random, model = np.random.default_rng(1), shipped_model()
+    for length in (1, 9, *random.integers(20, 200, 60 // rows)):
+        codes = random.choice(5, (rows, length), p=[0.24, 0.24, 0.24, 0.24, 0.04]).astype(np.uint8)
+        candidates = evidence.CandidatePairs.of(codes, row_weights(codes))
+        np.testing.assert_allclose(np.log(model.weights(candidates)), model.network(candidates.evidence()), atol=1e-4)
 
 
 def test_copies_of_a_row_share_its_weight():

@@ -34,9 +34,8 @@ def _fill_consensus(codes: np.ndarray, counts: np.ndarray, consensus: np.ndarray
         for row in range(len(codes)):
             counts[codes[row, column]] += 1
         consensus[length] = AMBIGUOUS
-        for base in range(AMBIGUOUS):
-            if counts[base] > CONSERVED * len(codes):
-                consensus[length] = base
+        for base in range(AMBIGUOUS):  # at most one is conserved, and a branch on it could not be foreseen
+            consensus[length] -= (AMBIGUOUS - base) * (counts[base] > CONSERVED * len(codes))
         length += 2 * counts[GAP] <= len(codes)
     return length
 

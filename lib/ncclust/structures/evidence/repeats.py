@@ -4,6 +4,7 @@ import numpy as np
 
 from ncclust.structures.alignment import AMBIGUOUS, CODE_OF_LETTER, Alignment
 from ncclust.support.compiled import compiled
+from ncclust.support.simd import BYTES, larger, load, spread, store
 
 REPEAT_KINDS = ("tandem", "low complexity", "soft-masked")
 DUST_WINDOW = 62  # triplets
@@ -12,6 +13,7 @@ FEWEST_COPIES = 4
 LONGEST_PERIOD = 100
 MISMATCH_COST = 2  # a match gains 1
 LEAST_TANDEM_SCORE = 14
+LANES = BYTES // 2
 
 
 def repeat_shares(alignment: Alignment, start: int = 0, end: int | None = None) -> np.ndarray:
@@ -22,7 +24,7 @@ def repeat_shares(alignment: Alignment, start: int = 0, end: int | None = None) 
     _mark_low_complexity(codes, np.zeros(len(codes), np.int64), np.zeros(65, np.int64), covered[1])
     if alignment.masked is not None:
         covered[2] = alignment.masked[start:end]
-    return covered.mean(axis=1)
+    return covered.sum(axis=1) / len(codes)
 
 
 def repeat_kind(shares: np.ndarray) -> str:
@@ -33,10 +35,11 @@ def repeat_kind(shares: np.ndarray) -> str:
 @compiled
 def _mark_tandem(codes: np.ndarray, covered: np.ndarray) -> None:
     """Stretches that match themselves one period further on, for about two copies or more."""
+    peaks = _tandem_peaks(codes)
     for period in range(1, min(LONGEST_PERIOD, len(codes) // 2) + 1):
         least, shifted = max(LEAST_TANDEM_SCORE, period // 2), codes[period:]
         score = best = start = 0
-        for position in range(len(shifted)):
+        for position in range(len(shifted) if peaks[period] >= least else 0):
             matches = (codes[position] == shifted[position]) & (codes[position] != AMBIGUOUS)
             score += (1 + MISMATCH_COST) * matches - MISMATCH_COST
             if score >= least:
@@ -48,6 +51,23 @@ def _mark_tandem(codes: np.ndarray, covered: np.ndarray) -> None:
                     score = 0
             if score <= 0:
                 score, best, start = 0, 0, position + 1
+
+
+@compiled
+def _tandem_peaks(codes: np.ndarray) -> np.ndarray:
+    """The best score of any stretch, by period. Side by side, they show at little cost which periods need a scan."""
+    later, peaks = np.full(len(codes) + LONGEST_PERIOD + LANES, 8, np.int16), np.empty(LONGEST_PERIOD + LANES, np.int16)
+    for position, code in enumerate(codes):
+        later[position] = code if code != AMBIGUOUS else 8  # which equals no code
+    zero, one, cost = spread(np.int16(0)), spread(np.int16(1)), spread(np.int16(MISMATCH_COST))
+    for first in range(0, LONGEST_PERIOD + 1, LANES):
+        score = peak = zero
+        for position, code in enumerate(codes):
+            is_equal = larger(one - (load(later, position + first) ^ spread(np.int16(code))), zero)
+            score = larger(score + (is_equal * (one + cost) - cost), zero)
+            peak = larger(peak, score)
+        store(peaks, first, peak)
+    return peaks
 
 
 @compiled

@@ -5,8 +5,10 @@ from dataclasses import dataclass, field
 import numpy as np
 
 from ncclust.structures.alignment import Alignment
+from ncclust.support.compiled import compiled
 
 UNPAIRED = -1
+OPENING, CLOSING = b"()"
 RELIABILITY_STEPS = 1000
 LEAST_RELIABILITY = 0.01
 
@@ -38,15 +40,28 @@ def reliabilities_of(steps: np.ndarray) -> np.ndarray:
 
 def pairs_of(structure: str) -> np.ndarray:
     """Rows of left and right position, sorted. Raises ValueError if the brackets do not balance."""
-    letters = np.frombuffer(structure.encode("ascii", "replace"), np.uint8)
-    opens, closes = letters == ord("("), letters == ord(")")
-    depth = np.cumsum(opens.astype(np.int32) - closes)
-    if len(depth) and (depth[-1] or depth.min() < 0):
+    pairs, is_balanced = _matched_brackets(np.frombuffer(structure.encode("ascii", "replace"), np.uint8))
+    if not is_balanced:
         raise ValueError("the brackets do not balance")
-    brackets = np.flatnonzero(opens | closes)
-    # At one depth, opening and closing brackets alternate.
-    pairs = brackets[np.argsort((depth + closes)[brackets], kind="stable")].reshape(-1, 2)
-    return pairs[np.argsort(pairs[:, 0])].astype(np.int32)
+    return pairs
+
+
+@compiled
+def _matched_brackets(letters: np.ndarray) -> tuple[np.ndarray, bool]:
+    count = depth = 0
+    for letter in letters:
+        count += letter == OPENING
+    pairs, unclosed, count = np.empty((count, 2), np.int32), np.empty(count, np.int32), 0
+    for position, letter in enumerate(letters):
+        if letter == OPENING:
+            pairs[count, 0], unclosed[depth] = position, count
+            count, depth = count + 1, depth + 1
+        elif letter == CLOSING:
+            if not depth:
+                return pairs, False
+            depth -= 1
+            pairs[unclosed[depth], 1] = position
+    return pairs, depth == 0
 
 
 def partners_of(structure: str) -> np.ndarray:
@@ -60,5 +75,5 @@ def partners_of(structure: str) -> np.ndarray:
 def dot_bracket(pairs: np.ndarray, length: int) -> str:
     """The pairs must nest."""
     letters = np.full(length, ord("."), np.uint8)
-    letters[pairs[:, 0]], letters[pairs[:, 1]] = ord("("), ord(")")
+    letters[pairs[:, 0]], letters[pairs[:, 1]] = OPENING, CLOSING
     return letters.tobytes().decode()

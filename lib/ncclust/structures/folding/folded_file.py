@@ -18,6 +18,7 @@ from ncclust.structures.folding.folded import (
 from ncclust.structures.io.records import Record
 from ncclust.structures.io.stockholm import HEADER, format_stockholm, parse_stockholm
 from ncclust.support.errors import InputError
+from ncclust.support.io.lines import joined_integers
 from ncclust.support.io.text import numbered_lines
 from ncclust.support.settings import METHODS
 
@@ -34,21 +35,16 @@ def format_folded(folded: Folded, features: Sequence[tuple[str, str]] = ()) -> s
     if folded.score is not None:
         lines.append((SCORE, f"{folded.score:.2f}"))
     if len(folded.pairs):
-        steps = np.rint(folded.reliabilities * RELIABILITY_STEPS).astype(int)
-        lines.append((PAIRS, _triples(folded.pairs, steps.tolist())))
+        triples = np.column_stack([folded.pairs + 1, np.rint(folded.reliabilities * RELIABILITY_STEPS)])
+        lines.append((PAIRS, joined_integers(triples, ",, ")))
     structure = dot_bracket(alignment.residue_columns[pairs_of(folded.structure)], alignment.width)
     columns = [(CONSENSUS, folded.consensus), (STRUCTURE, structure)]
     if covariation is not None:
         columns.append((COVARYING_COLUMNS, dot_bracket(covariation.pairs, alignment.width)))
         if len(covariation.pairs):
-            lines.append((COVARYING, _triples(covariation.pairs, covariation.evalues.tolist())))
+            tested = zip((covariation.pairs + 1).tolist(), covariation.evalues.tolist(), strict=True)
+            lines.append((COVARYING, " ".join(f"{left},{right},{evalue}" for (left, right), evalue in tested)))
     return format_stockholm(alignment, lines, columns)
-
-
-def _triples(pairs: np.ndarray, values: list[float]) -> str:
-    return " ".join(
-        f"{left},{right},{value}" for (left, right), value in zip((pairs + 1).tolist(), values, strict=True)
-    )
 
 
 def write_folded(path: Path, folded: Iterable[Folded]) -> None:

@@ -12,11 +12,13 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ncclust.structures.folding.block_product import SIDE, block_product
 from ncclust.support.compiled import compiled
+from ncclust.support.simd import BYTES, aligned, load, spread, store, total
 
 HAIRPIN, STACK, CLOSES_INTERIOR, CLOSES_LOOP, IN_INTERIOR, IN_LOOP, IN_EXTERIOR = ROLES = range(7)
-INTERIOR_SIDES = SIDE  # small interior loops have fewer unpaired columns than this on each side
+LANES = BYTES // 8
+BLOCK = 4 * LANES  # columns that all pairs of one left end pass over together
+INTERIOR_SIDES = LANES  # small interior loops have fewer unpaired columns than this on each side
 LONGEST_SIDE = INTERIOR_SIDES - 1
 LEAST_SPAN = 4  # between partners
 LEAST_PROBABILITY = 1e-12
@@ -36,16 +38,33 @@ def inside_outside(
 ) -> Ensemble:
     """`pairs` are sorted int32 rows; `weights` has a row of ROLES for each; `interiors` weighs loops by their sides."""
     starts = np.searchsorted(pairs[:, 0], np.arange(length + 1))
-    # Matrices are padded so that every small interior loop has a cell.
-    size = length + INTERIOR_SIDES + 1
-    matrices, runs, runs_before = np.zeros((4, size, size)), *np.ones((2, size, INTERIOR_SIDES))
-    inside, below = np.zeros(len(pairs)), np.full(len(pairs), -1)
+    # Matrices are padded so that every small interior loop has a cell, and to whole vectors.
+    size = (length // BLOCK + 1) * BLOCK + LANES
+    matrices, runs, runs_before = _zeros(4 * size * size).reshape(4, size, size), *np.ones((2, size, INTERIOR_SIDES))
+    inside, below = np.zeros(len(pairs)), np.empty(len(pairs), np.uint64)
     probabilities, roles = np.zeros(len(pairs)), np.zeros(weights.shape)
     counts, scaled = np.zeros((2, *interiors.shape))
     model = starts, np.ascontiguousarray(pairs[:, 1]), weights, interiors, scaled, runs, runs_before, inside, below
-    _inside(*model, matrices[0], matrices[1], roles, np.ones(length), np.full(length, -1))
+    _inside(*model, matrices[0], matrices[1], roles, np.ones(length), np.full(length, len(pairs), np.uint64))
     _outside(*model, *matrices, probabilities, roles, counts[: len(counts) * counts_interiors], np.zeros(length + 1))
     return Ensemble(probabilities, roles, counts, -np.log(runs[:length, 1]).sum())
+
+
+@compiled
+def _zeros(cells: int) -> np.ndarray:
+    zeros = aligned(cells, np.float64)
+    zeros[:] = 0
+    return zeros
+
+
+@compiled(inline="always")
+def _interior_sum(matrix: np.ndarray, top: int, left: int, weights: np.ndarray, factors: np.ndarray, row: int) -> float:
+    """(matrix[top : top + LANES, left : left + LANES] * weights * factors[row]).sum()"""
+    corner, even, odd = top * len(matrix) + np.int64(left), spread(0.0), spread(0.0)
+    for step in range(0, LANES, 2):
+        even = even + load(matrix, corner + step * len(matrix)) * load(weights, step * LANES)
+        odd = odd + load(matrix, corner + (step + 1) * len(matrix)) * load(weights, (step + 1) * LANES)
+    return total((even + odd) * load(factors, np.int64(row) * LANES))
 
 
 @compiled(fastmath=True)
@@ -58,35 +77,34 @@ def _inside(
     runs: np.ndarray,  # [i, n]: the scale of n columns from i
     runs_before: np.ndarray,  # [j, LONGEST_SIDE - n]: the scale of the n columns before j
     inside: np.ndarray,  # of each pair
-    below: np.ndarray,  # the pair on which each pair stacks, or -1
+    below: np.ndarray,  # the pair on which each pair stacks
     loops: np.ndarray,  # [i, j]: any content of a loop, from column i up to j
     enclosed: np.ndarray,  # [i, j + INTERIOR_SIDES]: the pair as the inner one of an interior loop
     closings: np.ndarray,  # each pair's inside weight by the four roles in which it closes
     unpaired: np.ndarray,  # [j]: the scale of the columns between the current one and j
     latest: np.ndarray,  # [j]: the last pair seen that ends at j
 ) -> None:
-    length = len(starts) - 1
-    loops[length, length] = 1.0
+    length, branches = len(starts) - 1, np.empty(len(starts))
     for left in range(length - 1, -1, -1):
         for before in range(INTERIOR_SIDES):
             for after in range(INTERIOR_SIDES):
                 scaled[before, LONGEST_SIDE - after] = interiors[before, after] * runs[left + 1, before]
-        total, own = 1.0, range(np.uint64(starts[left]), np.uint64(starts[left + 1]))
+        partition, own = 1.0, range(np.uint64(starts[left]), np.uint64(starts[left + 1]))
         for pair in own:
-            right, stack = np.uint64(rights[pair]), 0.0
+            right = np.uint64(rights[pair])
             last, scale = latest[right - ONE], runs[right, 1]
-            if starts[left + 1] <= last < starts[left + 2]:
-                below[pair] = last
-                stack = inside[np.uint64(last)] * weights[pair, STACK] * scale
+            # Whether it stacks cannot be foreseen, so there is no branch: a pair that does not is put on itself, at 0.
+            below[pair] = last if last < np.uint64(starts[left + 2]) else pair
+            stack = inside[below[pair]] * weights[pair, STACK] * scale
             hairpin = unpaired[right] * weights[pair, HAIRPIN] * scale
-            interior = block_product(enclosed, left + 1, right, scaled, runs_before, right)
+            interior = _interior_sum(enclosed, left + 1, right, scaled, runs_before, right)
             interior *= weights[pair, CLOSES_INTERIOR] * scale
             loop = loops[np.uint64(left + 1), right] * weights[pair, CLOSES_LOOP] * scale
             closings[pair, HAIRPIN], closings[pair, STACK] = hairpin, stack
             closings[pair, CLOSES_INTERIOR], closings[pair, CLOSES_LOOP] = interior, loop
             inside[pair] = hairpin + stack + interior + loop
-            total += inside[pair] * weights[pair, IN_EXTERIOR]
-        scale = 1.0 / total
+            partition += inside[pair] * weights[pair, IN_EXTERIOR]
+        scale = 1.0 / partition
         for count in range(1, INTERIOR_SIDES):
             runs[left, count] = runs_before[left + count, LONGEST_SIDE - count] = scale * runs[left + 1, count - 1]
         row, shorter, bare = loops[left, left + 1 : length], loops[left + 1, left + 1 :], unpaired[left + 1 :]
@@ -95,15 +113,54 @@ def _inside(
             row[end] = scale * shorter[end]
         for end in range(len(bare)):
             bare[end] *= scale
-        row = loops[left]
         for pair in own:
             right = np.uint64(rights[pair])
             latest[right] = pair
             inside[pair] = inside[pair] * scale if inside[pair] * scale > UNDERFLOW else 0.0
             enclosed[np.uint64(left), right + np.uint64(INTERIOR_SIDES)] = inside[pair] * weights[pair, IN_INTERIOR]
-            branch = inside[pair] * weights[pair, IN_LOOP]
-            for end in range(right + ONE, np.uint64(length)):
-                row[end] += branch * loops[right + ONE, end]
+            branches[pair - np.uint64(starts[left])] = inside[pair] * weights[pair, IN_LOOP]
+        _add_branches(left, length, rights[starts[left] : starts[left + 1]], branches, loops)
+
+
+@compiled(inline="always")
+def _add_branches(left: int, length: int, rights: np.ndarray, branches: np.ndarray, loops: np.ndarray) -> None:
+    """To the loops from `left`, those that start with its pairs. A block may start too early, where they are 0."""
+    size, count = len(loops), 0
+    for end in range(left & -BLOCK, length, BLOCK):
+        while count < len(rights) and rights[count] + 1 < end + BLOCK:
+            count += 1
+        at = left * size + end
+        a, b, c, d = load(loops, at), load(loops, at + LANES), load(loops, at + 2 * LANES), load(loops, at + 3 * LANES)
+        for pair in range(count):
+            branch, rest = spread(branches[pair]), (rights[pair] + 1) * size + end
+            a, b = a + branch * load(loops, rest), b + branch * load(loops, rest + LANES)
+            c, d = c + branch * load(loops, rest + 2 * LANES), d + branch * load(loops, rest + 3 * LANES)
+        for offset, sums in enumerate((a, b, c, d)):
+            store(loops, at + offset * LANES, sums)
+
+
+@compiled(inline="always")
+def _split_branches(
+    left: int,
+    length: int,
+    rights: np.ndarray,
+    branches: np.ndarray,
+    loops: np.ndarray,
+    loops_outside: np.ndarray,
+    around: np.ndarray,
+) -> None:
+    """The reverse of `_add_branches`. A row of `around` for each pair sums to its outside weight as a branch."""
+    size, count = len(loops), 0
+    for end in range(left & -BLOCK, length, BLOCK):
+        while count < len(rights) and rights[count] + 1 < end + BLOCK:
+            count += 1
+        for pair in range(count):
+            branch, rest, sums = spread(branches[pair]), (rights[pair] + 1) * size + end, load(around, pair * LANES)
+            for offset in range(0, BLOCK, LANES):
+                outer = load(loops_outside, left * size + end + offset)
+                sums = sums + outer * load(loops, rest + offset)
+                store(loops_outside, rest + offset, load(loops_outside, rest + offset) + branch * outer)
+            store(around, pair * LANES, sums)
 
 
 @compiled(fastmath=True)
@@ -126,7 +183,7 @@ def _outside(
     interior_counts: np.ndarray,  # without rows if they are not wanted
     exterior: np.ndarray,  # [i]: the probability that no pair spans the gap before column i
 ) -> None:
-    length = len(starts) - 1
+    length, branches, sums = len(starts) - 1, np.empty(len(starts)), aligned(len(starts) * LANES, np.float64)
     exterior[0] = 1.0
     for left in range(length):
         scale = runs[left, 1]
@@ -139,14 +196,15 @@ def _outside(
                 scaled[LONGEST_SIDE - before, after] = (
                     interiors[before, after] * runs_before[left, LONGEST_SIDE - before]
                 )
-        row = loops_outside[left]
-        for pair in range(np.uint64(starts[left]), np.uint64(starts[left + 1])):
-            right, around = np.uint64(rights[pair]), 0.0
-            branch, following = inside[pair] * weights[pair, IN_LOOP], right + ONE
-            for end in range(following, np.uint64(length)):
-                around += row[end] * loops[following, end]
-                loops_outside[following, end] += branch * row[end]
-            in_interior = block_product(enclosing, left, following, scaled, runs, following)
+        first, last = np.uint64(starts[left]), np.uint64(starts[left + 1])
+        for pair in range(first, last):
+            branches[pair - first] = inside[pair] * weights[pair, IN_LOOP]
+            store(sums, np.int64(pair - first) * LANES, spread(0.0))
+        _split_branches(left, length, rights[first:last], branches, loops, loops_outside, sums)
+        for pair in range(first, last):
+            right, around = np.uint64(rights[pair]), total(load(sums, np.int64(pair - first) * LANES))
+            branch, following = branches[pair - first], right + ONE
+            in_interior = _interior_sum(enclosing, left, following, scaled, runs, following)
             in_interior *= inside[pair] * weights[pair, IN_INTERIOR]
             in_exterior = exterior[left] * inside[pair] * weights[pair, IN_EXTERIOR]
             roles[pair, IN_INTERIOR], roles[pair, IN_LOOP] = in_interior, around * branch
@@ -156,8 +214,7 @@ def _outside(
             for role in range(IN_INTERIOR):
                 roles[pair, role] *= outside
             exterior[following] += in_exterior
-            if below[pair] >= 0:
-                probabilities[np.uint64(below[pair])] += roles[pair, STACK]
+            probabilities[below[pair]] += roles[pair, STACK]
             outside *= runs[right, 1]
             loops_outside[np.uint64(left + 1), right] += outside * weights[pair, CLOSES_LOOP]
             outside *= weights[pair, CLOSES_INTERIOR]

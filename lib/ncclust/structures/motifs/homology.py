@@ -12,9 +12,9 @@ from pathlib import Path
 import numpy as np
 
 from ncclust.similarity.smith_waterman import local_alignments, local_scores
-from ncclust.structures.motifs.motif import Motif, embeddings, projected_span
-from ncclust.structures.msa.pair_hmm import match_probabilities, pair_support
-from ncclust.structures.msa.profile_alignment import ColumnProfile, column_scores, pair_bonus
+from ncclust.structures.motifs.motif import Motif, projected_span
+from ncclust.structures.msa.pair_hmm import BEFORE, match_probabilities
+from ncclust.structures.msa.profile_alignment import ColumnProfile, column_scores, embeddings, matched_pair_bonus
 from ncclust.structures.sensitive.embedding import shipped_model
 from ncclust.support.network import Network, read_weights
 from ncclust.support.ragged import Ragged
@@ -59,21 +59,20 @@ def _amount(nats: float) -> float:
 def _alignment_measures(host: Motif, guest: Motif, start: int, stop: int) -> list[float]:
     """From two passes of the aligner over the guest's columns from start to stop."""
     first, second = host.profile, guest.profile.span(start, stop)
-    free = np.ones(len(second))
-    gaps = first.gaps, second.gaps._replace(before=free, after=free)
-    costs = MATCH_COST * first.occupancy[:, None].astype(np.float32)
-    odds = np.exp(column_scores(first, second, first.scoring.same_side) - costs)
-    probabilities, by_columns = match_probabilities(odds, *gaps)
-    support = pair_support(probabilities, first.base_pairs, second.base_pairs)
-    bonus = pair_bonus(support, first.scoring)
-    probabilities, by_pairs = match_probabilities(np.exp(column_scores(first, second, 0) - costs + bonus), *gaps)
+    gaps = first.columns.gaps, second.columns.gaps.copy()
+    gaps[1][BEFORE:] = 1  # the guest's flanks are free
+    costs = MATCH_COST * first.columns.occupancy[:, None].astype(np.float32)
+    scores = column_scores(first, second, first.scoring.same_side) - costs
+    probabilities, by_columns = match_probabilities(scores, *gaps)
+    bonus = matched_pair_bonus(first, second, probabilities)
+    probabilities, by_pairs = match_probabilities(column_scores(first, second, 0) - costs + bonus, *gaps)
 
     matched = probabilities.sum(axis=1), probabilities.sum(axis=0)
     count = max(matched[0].sum(), 1)
     sides = [_side(profile, shares) for profile, shares in zip((first, second), matched, strict=True)]
     (own, *own_measures), (other, *other_measures) = sides
     identity = ((probabilities @ other) * own).sum(axis=1)
-    paired = (matched[0] @ first.paired + matched[1] @ second.paired) / 2
+    paired = (matched[0] @ first.columns.paired + matched[1] @ second.columns.paired) / 2
     shared = float(np.vdot(probabilities, bonus))
     ends = [
         _ends(motif, shares, offset) for motif, shares, offset in zip((host, guest), matched, (0, start), strict=True)
@@ -84,9 +83,9 @@ def _alignment_measures(host: Motif, guest: Motif, start: int, stop: int) -> lis
         _amount(by_pairs),
         by_pairs / count * 3,
         by_pairs / len(first) * 3,
-        _amount(matched[0] @ np.log(odds.mean(axis=1))),
+        _amount(matched[0] @ np.log(np.exp(scores).mean(axis=1))),
         _amount(2 * identity.sum()),
-        _amount(2 * identity @ (1 - first.paired)),
+        _amount(2 * identity @ (1 - first.columns.paired)),
         identity.sum() / count * 6,
         _amount(shared / 2),
         shared / (paired + 2) * 3,
@@ -104,8 +103,8 @@ def _alignment_measures(host: Motif, guest: Motif, start: int, stop: int) -> lis
 def _side(profile: ColumnProfile, matched: np.ndarray) -> tuple[np.ndarray, float, float, float]:
     """Of the matched columns: bases less their composition, conservation, share of pairs in one stem, and skew."""
     count = max(matched.sum(), 1)
-    composition = matched @ profile.bases / max(matched @ profile.occupancy, 1)
-    excess = (profile.bases - profile.occupancy[:, None] * composition).astype(np.float32)
+    composition = matched @ profile.bases / max(matched @ profile.columns.occupancy, 1)
+    excess = (profile.bases - profile.columns.occupancy[:, None] * composition).astype(np.float32)
     skew = composition @ np.log(4 * composition + 1e-6)
     opens, closes = profile.sides.T * matched
     height = np.cumsum(opens - closes)
@@ -117,5 +116,5 @@ def _ends(motif: Motif, matched: np.ndarray, offset: int) -> np.ndarray:
     """How far the members reach beyond the alignment, on each side."""
     total = np.cumsum(matched)
     first, last = offset + np.searchsorted(total, [0.5, total[-1] - 0.5])
-    occupancy = motif.profile.occupancy
+    occupancy = motif.profile.columns.occupancy
     return motif.flanks + np.array([occupancy[:first].sum(), occupancy[last + 1 :].sum()])

@@ -5,13 +5,12 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from ncclust.similarity.simd import LANES
-from ncclust.similarity.smith_waterman import BIAS, UNMATCHED, local_alignments
+from ncclust.similarity.smith_waterman import BIAS, TARGETS, UNMATCHED, dequantised, local_alignments
 from ncclust.structures.motifs.stacking import stacked
 from ncclust.structures.msa.aligned_cluster import Part
 from ncclust.structures.msa.pair_hmm import best_path
-from ncclust.structures.msa.profile_alignment import ColumnProfile, embed_together, matches, mean_profile
-from ncclust.structures.msa.progressive import align_along_tree, spread
+from ncclust.structures.msa.profile_alignment import ColumnProfile, embeddings, matches, mean_profile
+from ncclust.structures.msa.progressive import align_along_tree, local_similarities, spread
 from ncclust.support.parallel import spans
 from ncclust.support.progress import with_progress
 from ncclust.support.ragged import Ragged
@@ -42,11 +41,6 @@ class Motif:
     @classmethod
     def of(cls, item: int, profile: ColumnProfile) -> "Motif":
         return cls([item], np.arange(len(profile), dtype=np.int32)[None], profile, np.zeros(2))
-
-
-def embeddings(profiles: Sequence[ColumnProfile]) -> Ragged:
-    embed_together(profiles)
-    return Ragged.of([profile.embedding for profile in profiles], profiles[0].embedding[:0])
 
 
 def projected_span(partners: np.ndarray, length: int) -> tuple[int, int]:
@@ -143,7 +137,8 @@ def _widened(motif: Motif, profiles: ItemProfiles) -> Motif:
     whole = list(map(profiles, sample))
     starts, ends = _residue_spans(motif.positions[rows, slice(*motif.core)], np.array(list(map(len, whole))))
     starts, ends = np.maximum(starts - REACH, 0), ends + REACH
-    positions, _ = align_along_tree(list(map(ColumnProfile.span, whole, starts.tolist(), ends.tolist())))
+    flanked = list(map(ColumnProfile.span, whole, starts.tolist(), ends.tolist()))
+    positions, _ = align_along_tree(flanked, local_similarities(flanked))
     return _trimmed(
         sample, np.where(positions == UNMATCHED, UNMATCHED, positions + starts[:, None]).astype(np.int32), whole
     )
@@ -156,7 +151,7 @@ def parts_in(motif: Motif, members: list[int], profiles: ItemProfiles, lengths: 
         motif = _widened(motif, profiles)
         rows = dict(zip(motif.sample, motif.positions, strict=True))
         others = [item for item in members if item not in rows]
-        for start, stop in with_progress(spans(len(others), LANES), "finding borders", len(others) // LANES):
+        for start, stop in with_progress(spans(len(others), TARGETS), "finding borders", len(others) // TARGETS):
             batch = others[start:stop]
             rows.update(zip(batch, aligned_to(motif.profile, list(map(profiles, batch))), strict=True))
         first, last = _residue_spans(np.array([rows[item][slice(*motif.core)] for item in members]), lengths)
@@ -170,7 +165,7 @@ def conservation(positions: np.ndarray, members: Ragged) -> np.ndarray:
     Close paralogs also share their flanks, so a pair counts the less the further it outscores the median pair.
     """
     present = positions != UNMATCHED
-    vectors = members.values[positions + members.offsets[:-1, None]] * present[..., None]
+    vectors = dequantised(members.values[positions + members.offsets[:-1, None]]) * present[..., None]
     biases, ones = vectors[..., BIAS, None], present[..., None].astype(np.float32)
     left, right = (np.concatenate([vectors[..., :BIAS], *last], axis=2) for last in ((biases, ones), (ones, biases)))
     scores = np.matmul(left.transpose(1, 0, 2), right.transpose(1, 2, 0))[:, *np.triu_indices(len(members), 1)]

@@ -13,7 +13,7 @@ from ncclust.structures.msa.aligned_cluster import AlignedCluster, Part
 from ncclust.structures.msa.borders import Borders
 from ncclust.structures.msa.pair_hmm import best_path
 from ncclust.structures.msa.profile_alignment import PAIR_PASSES, ColumnProfile, averaged, matches, mean_profile
-from ncclust.structures.msa.progressive import LARGEST_CORE, align_along_tree, lay_out, spread
+from ncclust.structures.msa.progressive import LARGEST_CORE, align_along_tree, lay_out, similarities, spread
 from ncclust.structures.sensitive.network_fold import fold_sensitive
 from ncclust.support.progress import with_progress
 
@@ -60,7 +60,7 @@ def align_members(members: list[Folded], parts: list[Part] | None = None, realig
     by_length = sorted(order, key=lambda member: len(residues[member]))
     in_core = {by_length[rank] for rank in spread(len(order), LARGEST_CORE)}
     core = {member: profile_of(member) for member in order if member in in_core}
-    positions, profile = align_along_tree(list(core.values()))
+    positions, profile = align_along_tree(list(core.values()), similarities(list(core.values())))
     anchors = {one: np.flatnonzero(row != UNMATCHED) for one, row in zip(core, positions, strict=True)}
     is_realigned = realign and len(members) > 2 and np.median([len(source.rows) for source in sources]) < DEEP
     passes = 1 if is_realigned else PAIR_PASSES  # the pairs of a consensus fold are sure enough for one

@@ -10,15 +10,26 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
+from typing import NamedTuple
 
 import numpy as np
 
-from ncclust.similarity.smith_waterman import UNMATCHED
+from ncclust.similarity.smith_waterman import UNMATCHED, quantised
 from ncclust.structures.alignment import GAP, row_weights
 from ncclust.structures.folding.folded import LEAST_RELIABILITY, Folded
-from ncclust.structures.msa.pair_hmm import BasePairs, Gaps, log_total, match_probabilities, pair_support
+from ncclust.structures.msa.pair_hmm import (
+    AFTER,
+    BEFORE,
+    EDGE,
+    STEP,
+    Partners,
+    log_total,
+    match_probabilities,
+    pair_bonus,
+)
 from ncclust.structures.sensitive.column_profiles import base_frequencies, channels
 from ncclust.structures.sensitive.embedding import column_inputs, shipped_model
+from ncclust.support.compiled import compiled
 from ncclust.support.ragged import Ragged, offsets_of
 
 SCORING_FILE = Path(__file__).parents[2] / "models" / "aligner.json"
@@ -48,6 +59,13 @@ class Scoring:
 FITTED = Scoring(**json.loads(SCORING_FILE.read_text(encoding="utf-8")))
 
 
+class Columns(NamedTuple):
+    occupancy: np.ndarray
+    paired: np.ndarray
+    vectors: np.ndarray  # what `column_scores` compares
+    gaps: np.ndarray  # as `pair_hmm` takes them
+
+
 @dataclass(frozen=True, eq=False)
 class ColumnProfile:
     bases: np.ndarray  # a row a column: the share of each base; gaps take the rest
@@ -58,11 +76,9 @@ class ColumnProfile:
     @classmethod
     def of(cls, folded: Folded, scoring: Scoring = FITTED) -> "ColumnProfile":
         """A column for each residue of the sequence of interest. Its orthologs add their bases and gaps."""
-        kept, residue = folded.alignment.residue_columns, np.full(folded.alignment.width, -1, np.int32)
-        residue[kept] = np.arange(len(kept))
-        pairs = residue[folded.pairs]
-        whole = pairs.min(axis=1) >= 0
-        return cls(base_frequencies(folded.alignment)[kept], pairs[whole], folded.reliabilities[whole], scoring)
+        bases, kept = base_frequencies(folded.alignment), folded.alignment.residue_columns
+        pairs, probabilities = _pairs_within(folded.pairs, folded.reliabilities, kept, len(bases))
+        return cls(bases[kept], pairs, probabilities, scoring)
 
     def __len__(self) -> int:
         return len(self.bases)
@@ -70,20 +86,20 @@ class ColumnProfile:
     def span(self, start: int, stop: int) -> "ColumnProfile":
         if start <= 0 and stop >= len(self):
             return self
-        inside = (self.pairs[:, 0] >= start) & (self.pairs[:, 1] < stop)
-        pairs = self.pairs[inside] - np.int32(start)
-        return ColumnProfile(self.bases[start:stop], pairs, self.probabilities[inside], self.scoring)
+        kept = np.arange(start, min(stop, len(self)))
+        pairs, probabilities = _pairs_within(self.pairs, self.probabilities, kept, len(self))
+        return ColumnProfile(self.bases[start:stop], pairs, probabilities, self.scoring)
 
     def with_bases(self, bases: np.ndarray) -> "ColumnProfile":
         """What follows from the pairs alone is shared, and not computed again."""
         profile = ColumnProfile(bases, self.pairs, self.probabilities, self.scoring)
-        vars(profile).update(sides=self.sides, paired=self.paired, base_pairs=self.base_pairs)
+        vars(profile).update(sides=self.sides, partners=self.partners)
         return profile
 
     @cached_property
     def embedding(self) -> np.ndarray:
         """The vectors of the neighbour search, whose local alignment is much quicker."""
-        embed_together([self])
+        _embed_together([self])
         return vars(self)["embedding"]
 
     @cached_property
@@ -92,48 +108,35 @@ class ColumnProfile:
         return self.bases.argmax(axis=1).astype(np.uint8)
 
     @cached_property
-    def occupancy(self) -> np.ndarray:
-        return self.bases.sum(axis=1)
-
-    @cached_property
     def sides(self) -> np.ndarray:
         """A row a column: the probability that it opens a pair, and that it closes one."""
-        return np.stack([np.bincount(side, self.probabilities, len(self)) for side in self.pairs.T], axis=1)
+        return _sides(self.pairs, self.probabilities, len(self.bases))
 
     @cached_property
-    def paired(self) -> np.ndarray:
-        return np.minimum(self.sides.sum(axis=1), 1)
+    def columns(self) -> Columns:
+        scoring = self.scoring
+        costs = scoring.gap_open, scoring.stem_gap_open, scoring.gap_extend, scoring.flank_open, scoring.flank_extend
+        occupancy, paired, vectors, gaps = _columns(self.bases, self.sides, scoring.stem_sequence, *costs)
+        return Columns(occupancy, paired, vectors, np.exp(gaps, out=gaps))
 
     @cached_property
-    def vectors(self) -> np.ndarray:
-        """What `column_scores` compares. Bases count less in stems, where they covary."""
-        weights = 1 + (self.scoring.stem_sequence - 1) * self.paired
-        bases = (self.bases - self.occupancy[:, None] / 4) * weights[:, None]
-        purines, unpaired = bases[:, 0] + bases[:, 2], np.maximum(self.occupancy - self.paired, 0)
-        return np.column_stack([bases, purines, self.occupancy, unpaired, np.sqrt(self.sides)]).astype(np.float32)
-
-    @cached_property
-    def gaps(self) -> Gaps:
-        """Columns that already hold gaps are cheap to skip, and stems are costly to break."""
-        scoring, occupancy = self.scoring, self.occupancy
-        edge = (scoring.gap_open * occupancy + scoring.stem_gap_open * self.paired) / 2
-        flanks = np.stack([occupancy.cumsum(), occupancy[::-1].cumsum()[::-1]]) - occupancy
-        before, after = np.exp(-scoring.flank_open * np.minimum(flanks, 1) - scoring.flank_extend * flanks)
-        return Gaps(np.exp(-edge), np.exp(-scoring.gap_extend * occupancy), before, after)
-
-    @cached_property
-    def base_pairs(self) -> BasePairs:
-        return BasePairs(self.pairs[:, 0].copy(), self.pairs[:, 1].copy(), self.probabilities**self.scoring.pair_power)
+    def partners(self) -> Partners:
+        return Partners.of(self.pairs, self.probabilities**self.scoring.pair_power, len(self))
 
 
-def embed_together(profiles: Sequence[ColumnProfile]) -> None:
+def embeddings(profiles: Sequence[ColumnProfile]) -> Ragged:
+    _embed_together(profiles)
+    return Ragged.of([profile.embedding for profile in profiles], profiles[0].embedding[:0])
+
+
+def _embed_together(profiles: Sequence[ColumnProfile]) -> None:
     """Fill `embedding` of many profiles in one pass, which costs little more than that of one."""
     if missing := [profile for profile in profiles if "embedding" not in vars(profile)]:
         offsets = offsets_of(list(map(len, missing)))
         pairs = [profile.pairs + offset for profile, offset in zip(missing, offsets, strict=False)]
         parts = [profile.bases for profile in missing], pairs, [profile.probabilities for profile in missing]
         vectors = shipped_model().vectors(column_inputs(Ragged(offsets, channels(*map(np.concatenate, parts)))))
-        for profile, part in zip(missing, np.split(vectors, offsets[1:-1]), strict=True):
+        for profile, part in zip(missing, np.split(quantised(vectors), offsets[1:-1]), strict=True):
             vars(profile)["embedding"] = part
 
 
@@ -146,48 +149,41 @@ def column_scores(first: ColumnProfile, second: ColumnProfile, same_side: float)
         scoring.both_unpaired,
         *[same_side] * 2,
     ]
-    return (first.vectors * np.array(weights, np.float32)) @ second.vectors.T
+    return (first.columns.vectors * np.array(weights, np.float32)) @ second.columns.vectors.T
 
 
 def similarity(first: ColumnProfile, second: ColumnProfile) -> float:
     """The score of the first pass, for each position of the two."""
-    odds = np.exp(column_scores(first, second, first.scoring.same_side))
-    return log_total(odds, first.gaps, second.gaps) / (len(first) + len(second))
+    scores = column_scores(first, second, first.scoring.same_side)
+    return log_total(scores, first.columns.gaps, second.columns.gaps) / (len(first) + len(second))
 
 
 def matches(first: ColumnProfile, second: ColumnProfile, passes: int = PAIR_PASSES) -> np.ndarray:
     """The probability of each match of two columns."""
-    scoring = first.scoring
-    odds = np.exp(column_scores(first, second, scoring.same_side))
-    probabilities, _ = match_probabilities(odds, first.gaps, second.gaps)
+    scores = column_scores(first, second, first.scoring.same_side)
+    probabilities, _ = match_probabilities(scores, first.columns.gaps, second.columns.gaps)
     scores = column_scores(first, second, same_side=0)
     for _ in range(passes):
-        support = pair_support(probabilities, first.base_pairs, second.base_pairs)
-        probabilities, _ = match_probabilities(np.exp(scores + pair_bonus(support, scoring)), first.gaps, second.gaps)
+        rewarded = matched_pair_bonus(first, second, probabilities)
+        rewarded += scores
+        probabilities, _ = match_probabilities(rewarded, first.columns.gaps, second.columns.gaps)
     return probabilities
 
 
-def pair_bonus(support: np.ndarray, scoring: Scoring) -> np.ndarray:
-    return scoring.matched_pair * support / (1 + scoring.saturation * support)
+def matched_pair_bonus(first: ColumnProfile, second: ColumnProfile, probabilities: np.ndarray) -> np.ndarray:
+    scoring = first.scoring
+    return pair_bonus(probabilities, first.partners, second.partners, scoring.matched_pair, scoring.saturation)
 
 
 def averaged(
     profiles: list[ColumnProfile], columns: list[np.ndarray], weights: np.ndarray, width: int
 ) -> ColumnProfile:
     """One profile from several, given the common column of each of their own, or UNMATCHED. The weights sum to 1."""
-    bases = np.zeros((width + 1, 4))  # the spare row takes UNMATCHED
-    ends, shares = [], []
+    bases, sums = np.zeros((width, 4)), np.zeros((width, width), np.float32)
     for profile, placed, weight in zip(profiles, columns, weights.tolist(), strict=True):
-        bases[placed] += weight * profile.bases
-        ends.append(placed[profile.pairs])
-        shares.append(weight * profile.probabilities)
-    left, right = np.concatenate(ends).T.astype(np.int64)
-    whole = (left != UNMATCHED) & (right != UNMATCHED)
-    pairs, pair = np.unique((left * width + right)[whole], return_inverse=True)
-    probabilities = np.bincount(pair, np.concatenate(shares)[whole]).astype(np.float32)
-    kept = probabilities >= LEAST_RELIABILITY
-    sides = np.stack(np.divmod(pairs[kept], width), axis=1).astype(np.int32)
-    return ColumnProfile(bases[:width], sides, probabilities[kept], profiles[0].scoring)
+        _add_profile(profile.bases, profile.pairs, profile.probabilities, placed, weight, bases, sums)
+    cells = (sums.ravel() >= LEAST_RELIABILITY).nonzero()[0].astype(np.int32)
+    return ColumnProfile(bases, np.column_stack(np.divmod(cells, width)), sums.take(cells), profiles[0].scoring)
 
 
 def mean_profile(profiles: list[ColumnProfile], positions: np.ndarray) -> tuple[ColumnProfile, np.ndarray]:
@@ -199,3 +195,76 @@ def mean_profile(profiles: list[ColumnProfile], positions: np.ndarray) -> tuple[
     weights = row_weights(np.where(positions == UNMATCHED, GAP, codes))
     placed = [row[: len(profile)] for row, profile in zip(columns, profiles, strict=True)]
     return averaged(profiles, placed, weights, width), weights
+
+
+@compiled
+def _pairs_within(pairs: np.ndarray, probabilities: np.ndarray, kept: np.ndarray, width: int) -> tuple:
+    """The pairs of two kept columns, as positions among those."""
+    positions, count = np.full(width, UNMATCHED, np.int32), 0
+    for position, column in enumerate(kept):
+        positions[column] = position
+    moved, own = np.empty_like(pairs), np.empty_like(probabilities)
+    for pair in range(len(pairs)):
+        left, right = positions[pairs[pair, 0]], positions[pairs[pair, 1]]
+        moved[count, 0], moved[count, 1], own[count] = left, right, probabilities[pair]
+        count += min(left, right) != UNMATCHED
+    return moved[:count], own[:count]
+
+
+@compiled
+def _sides(pairs: np.ndarray, probabilities: np.ndarray, width: int) -> np.ndarray:
+    sides = np.zeros((width, 2))
+    for pair in range(len(pairs)):
+        for side in range(2):
+            sides[pairs[pair, side], side] += probabilities[pair]
+    return sides
+
+
+@compiled
+def _columns(
+    bases: np.ndarray,
+    sides: np.ndarray,
+    stem_sequence: float,
+    gap_open: float,
+    stem_gap_open: float,
+    gap_extend: float,
+    flank_open: float,
+    flank_extend: float,
+) -> tuple[np.ndarray, ...]:
+    """The fields of `Columns`, the gaps as logarithms."""
+    width, before, residues = len(bases), 0.0, bases.sum()
+    occupancy, paired = np.empty(width), np.empty(width)
+    vectors, gaps = np.empty((width, 9), np.float32), np.empty((4, width))
+    for column, vector in enumerate(vectors):
+        occupancy[column] = filled = bases[column, 0] + bases[column, 1] + bases[column, 2] + bases[column, 3]
+        paired[column] = in_stem = min(sides[column, 0] + sides[column, 1], 1.0)
+        for base in range(4):  # they count less in stems, where they covary
+            vector[base] = (bases[column, base] - filled / 4) * (1 + (stem_sequence - 1) * in_stem)
+        vector[4], vector[5], vector[6] = vector[0] + vector[2], filled, max(filled - in_stem, 0.0)
+        vector[7], vector[8] = np.sqrt(sides[column, 0]), np.sqrt(sides[column, 1])
+        # Columns that already hold gaps are cheap to skip, and stems are costly to break.
+        gaps[EDGE, column] = -(gap_open * filled + stem_gap_open * in_stem) / 2
+        gaps[STEP, column] = -gap_extend * filled
+        for row, flank in ((BEFORE, before), (AFTER, residues - before - filled)):
+            gaps[row, column] = -flank_open * min(flank, 1.0) - flank_extend * flank
+        before += filled
+    return occupancy, paired, vectors, gaps
+
+
+@compiled
+def _add_profile(
+    bases: np.ndarray,
+    pairs: np.ndarray,
+    probabilities: np.ndarray,
+    placed: np.ndarray,
+    weight: float,
+    base_sums: np.ndarray,
+    pair_sums: np.ndarray,
+) -> None:
+    for position, column in enumerate(placed):
+        for base in range(4 if column != UNMATCHED else 0):
+            base_sums[column, base] += weight * bases[position, base]
+    for pair in range(len(pairs)):
+        left, right = placed[pairs[pair, 0]], placed[pairs[pair, 1]]
+        if min(left, right) != UNMATCHED:
+            pair_sums[left, right] += weight * probabilities[pair]

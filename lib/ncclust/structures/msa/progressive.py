@@ -5,8 +5,10 @@ from itertools import combinations
 
 import numpy as np
 
+from ncclust.clustering.neighbour_graph import ABSENT
+from ncclust.similarity.smith_waterman import local_scores
 from ncclust.structures.msa.pair_hmm import UNMATCHED, best_path
-from ncclust.structures.msa.profile_alignment import ColumnProfile, averaged, matches, similarity
+from ncclust.structures.msa.profile_alignment import ColumnProfile, averaged, embeddings, matches, similarity
 
 LARGEST_CORE = 16
 
@@ -20,9 +22,9 @@ class Subtree:
     profile: ColumnProfile
 
 
-def align_along_tree(profiles: list[ColumnProfile]) -> tuple[np.ndarray, ColumnProfile]:
+def align_along_tree(profiles: list[ColumnProfile], scores: np.ndarray) -> tuple[np.ndarray, ColumnProfile]:
     """Each profile's position in each column, or UNMATCHED; and the profile of all."""
-    root = subtrees(profiles, similarities(profiles))[-1]
+    root = subtrees(profiles, scores)[-1]
     positions = np.full((len(profiles), len(root.profile)), UNMATCHED)
     for member, columns in zip(root.members, root.columns, strict=True):
         positions[member, columns] = np.arange(len(columns))
@@ -40,6 +42,14 @@ def similarities(profiles: list[ColumnProfile]) -> np.ndarray:
     for first, second in combinations(range(len(profiles)), 2):
         scores[first, second] = scores[second, first] = similarity(profiles[first], profiles[second])
     return scores
+
+
+def local_similarities(profiles: list[ColumnProfile]) -> np.ndarray:
+    """Much quicker, but poor for members that share structure alone."""
+    vectors = embeddings(profiles)
+    later = np.where(np.tri(len(profiles), dtype=bool), ABSENT, np.arange(len(profiles)))
+    scores = local_scores(vectors, vectors, later) / np.add.outer(vectors.sizes, vectors.sizes)
+    return scores + scores.T
 
 
 def guide_tree(scores: np.ndarray) -> list[tuple[int, int]]:

@@ -3,12 +3,13 @@
 import numpy as np
 
 from ncclust.clustering.long_items import LONGEST_WHOLE
-from ncclust.structures.alignment import Alignment, content_order, row_weights
+from ncclust.structures.alignment import Alignment, letter_frequencies, row_weights
 from ncclust.structures.folding.folded import Folded
+from ncclust.support.compiled import compiled
 
 # Channels of a profile. Pairs are split by their span: short, medium or long.
-BASES, OPENS, CLOSES = slice(0, 4), slice(4, 7), slice(7, 10)
-CHANNELS = 10
+FIRST_OPENING, FIRST_CLOSING, CHANNELS = 4, 7, 10
+BASES, OPENS, CLOSES = slice(0, FIRST_OPENING), slice(FIRST_OPENING, FIRST_CLOSING), slice(FIRST_CLOSING, CHANNELS)
 FULL = 255
 LEAST_OCCUPANCY = 0.34
 LOG_SPANS = np.log([8, 28, 100])
@@ -18,8 +19,7 @@ _SHARE_OF_BASE = np.vstack([np.eye(4), np.full(4, 0.25), np.zeros(4)])
 def base_frequencies(alignment: Alignment) -> np.ndarray:
     """A row a column, from weighted rows. It sums to the column's share of residues."""
     codes = alignment.codes
-    codes = codes[content_order(codes)]
-    return (row_weights(codes) @ _SHARE_OF_BASE.take(codes, axis=0).reshape(len(codes), -1)).reshape(-1, 4)
+    return letter_frequencies(codes, row_weights(codes)) @ _SHARE_OF_BASE
 
 
 def column_profile(folded: Folded) -> np.ndarray:
@@ -32,13 +32,20 @@ def column_profile(folded: Folded) -> np.ndarray:
     return profile[shared] if shared.any() else profile
 
 
+@compiled
 def channels(bases: np.ndarray, pairs: np.ndarray, probabilities: np.ndarray) -> np.ndarray:
-    profile = np.zeros((len(bases), CHANNELS))
-    profile[:, BASES] = bases
-    left, right = pairs.T
-    span_class = np.interp(np.log(right - left), LOG_SPANS, range(len(LOG_SPANS)))
-    for kind in range(len(LOG_SPANS)):
-        shares = probabilities * np.maximum(1 - np.abs(span_class - kind), 0)
-        profile[:, OPENS.start + kind] = np.bincount(left, shares, len(bases))
-        profile[:, CLOSES.start + kind] = np.bincount(right, shares, len(bases))
-    return np.rint(np.minimum(profile, 1) * FULL).astype(np.uint8)
+    shares, profile = np.zeros((len(bases), CHANNELS)), np.empty((len(bases), CHANNELS), np.uint8)
+    for pair in range(len(pairs)):
+        left, right = pairs[pair, 0], pairs[pair, 1]
+        # A span between those of two classes is shared between them.
+        span = min(max(np.log(right - left), LOG_SPANS[0]), LOG_SPANS[2])
+        lower = int(span > LOG_SPANS[1])
+        longer = probabilities[pair] * (span - LOG_SPANS[lower]) / (LOG_SPANS[lower + 1] - LOG_SPANS[lower])
+        for column, channel in ((left, FIRST_OPENING + lower), (right, FIRST_CLOSING + lower)):
+            shares[column, channel] += probabilities[pair] - longer
+            shares[column, channel + 1] += longer
+    for column in range(len(bases)):
+        for channel in range(CHANNELS):
+            share = bases[column, channel] if channel < FIRST_OPENING else shares[column, channel]
+            profile[column, channel] = np.rint(min(share, 1.0) * FULL)
+    return profile

@@ -11,8 +11,9 @@ from pathlib import Path
 import numpy as np
 
 from ncclust.similarity.aligned_space import Sequences, composition_biases
-from ncclust.similarity.smith_waterman import GAP_COST, WIDTH
-from ncclust.structures.sensitive.column_profiles import BASES, CHANNELS, CLOSES, FULL, OPENS
+from ncclust.similarity.smith_waterman import GAP_COST, WIDTH, quantised
+from ncclust.structures.sensitive.column_profiles import BASES, CHANNELS, CLOSES, FIRST_OPENING, FULL, OPENS
+from ncclust.support.compiled import compiled
 from ncclust.support.network import Network
 from ncclust.support.parallel import spans, thread_map
 from ncclust.support.ragged import Ragged
@@ -44,24 +45,16 @@ def shipped_model() -> ColumnModel:
 
 def column_inputs(profiles: Ragged) -> np.ndarray:
     """A row a column, each input centred near 0; the last is a constant."""
-    own = profiles.values.astype(np.float32) / FULL
-    occupancy = own[:, BASES].sum(axis=1)
-    bases = own[:, BASES] - occupancy[:, None] / 4
-    conservation = (bases**2).sum(axis=1) / 0.75 - 0.6
-    paired = own[:, OPENS].sum(axis=1) + own[:, CLOSES].sum(axis=1) - 0.5
-    local = np.column_stack([conservation, paired, bases])
-    near, wide = _averaged(local[:, :2], profiles, NEAR), _averaged(local, profiles, WIDE)
-    parts = [bases, own[:, OPENS], own[:, CLOSES], occupancy - 1, conservation, near, wide[:, :2], 3 * wide[:, 2:]]
-    return np.column_stack([*parts, paired, np.ones(len(own))]).astype(np.float32)
+    return _column_inputs(profiles.offsets, profiles.values)
 
 
 def embed(profiles: Ragged, model: ColumnModel) -> Sequences:
-    vectors, seeds = np.empty((len(profiles.values), WIDTH), np.float32), np.empty(len(profiles.values), np.int32)
+    vectors, seeds = np.empty((len(profiles.values), WIDTH), np.int16), np.empty(len(profiles.values), np.int32)
     chance, biases = float(model.chance), np.empty(len(profiles))
 
     def fill(span: tuple[int, int]) -> None:
         columns, part = slice(*profiles.offsets[list(span)]), profiles.span(*span)
-        vectors[columns], seeds[columns] = model.vectors(column_inputs(part)), spaced_seeds(part)
+        vectors[columns], seeds[columns] = quantised(model.vectors(column_inputs(part))), spaced_seeds(part)
         biases[slice(*span)] = composition_biases(Ragged(part.offsets, vectors[columns]), chance)
 
     thread_map(fill, spans(len(profiles), 64), "embedding columns")
@@ -79,10 +72,26 @@ def spaced_seeds(profiles: Ragged) -> np.ndarray:
     return np.where(remaining > SEED_OFFSETS[-1], seeds, -1)
 
 
-def _averaged(values: np.ndarray, profiles: Ragged, reach: int) -> np.ndarray:
-    """Over a window that stops at the ends of each profile."""
-    sums = np.vstack([np.zeros(values.shape[1]), np.cumsum(values, axis=0, dtype=np.float64)])
-    columns = np.arange(len(values))
-    first = np.maximum(columns - reach, np.repeat(profiles.offsets[:-1], profiles.sizes))
-    last = np.minimum(columns + reach + 1, np.repeat(profiles.offsets[1:], profiles.sizes))
-    return (sums[last] - sums[first]) / (last - first)[:, None]
+@compiled
+def _column_inputs(offsets: np.ndarray, profiles: np.ndarray) -> np.ndarray:
+    """The channels; occupancy and conservation; averages nearby and over a wide window; pairing; the constant."""
+    inputs, sums = np.empty((len(profiles), INPUTS), np.float32), np.zeros((len(profiles) + 1, 6))
+    for column, own in enumerate(inputs):
+        occupancy, conservation, paired = 0.0, -0.6, -0.5
+        for channel in range(CHANNELS):
+            own[channel] = profiles[column, channel] / FULL
+            occupancy += own[channel] * (channel < FIRST_OPENING)
+            paired += own[channel] * (channel >= FIRST_OPENING)
+        for base in range(FIRST_OPENING):
+            own[base] -= occupancy / 4
+            conservation += own[base] ** 2 / 0.75
+            sums[column + 1, 2 + base] = sums[column, 2 + base] + 3 * own[base]
+        sums[column + 1, 0], sums[column + 1, 1] = sums[column, 0] + conservation, sums[column, 1] + paired
+        own[CHANNELS], own[CHANNELS + 1], own[INPUTS - 2], own[INPUTS - 1] = occupancy - 1, conservation, paired, 1
+    for item in range(len(offsets) - 1):
+        for column in range(offsets[item], offsets[item + 1]):
+            for reach, to, count in ((NEAR, CHANNELS + 2, 2), (WIDE, CHANNELS + 4, 6)):
+                first, last = max(column - reach, offsets[item]), min(column + reach + 1, offsets[item + 1])
+                for summed in range(count):
+                    inputs[column, to + summed] = (sums[last, summed] - sums[first, summed]) / (last - first)
+    return inputs

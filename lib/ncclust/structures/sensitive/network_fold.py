@@ -14,7 +14,8 @@ from ncclust.structures.folding.folded import LEAST_RELIABILITY, Folded, dot_bra
 from ncclust.structures.folding.inside_outside import IN_INTERIOR, inside_outside
 from ncclust.structures.folding.local_folding import averaged_pairs, folding_spans
 from ncclust.structures.folding.probing import pairing_bonus
-from ncclust.structures.sensitive.pair_evidence import consensus_columns, pair_evidence
+from ncclust.structures.sensitive.pair_evidence import CandidatePairs, consensus_columns
+from ncclust.structures.sensitive.pair_network import PairNetwork
 from ncclust.support.network import Network, read_weights
 from ncclust.support.progress import with_progress
 from ncclust.support.settings import SENSITIVE
@@ -29,8 +30,15 @@ class FoldModel:
     network: Network  # from a candidate pair's features to the log weights of its roles
     interiors: np.ndarray  # log weights of small interior loops, by their two sides
 
-    def weights(self, evidence: np.ndarray) -> np.ndarray:
-        return np.exp(np.minimum(self.network(evidence), LARGEST_SCORE)).astype(np.float64)
+    def weights(self, candidates: CandidatePairs) -> np.ndarray:
+        scores = self._pair_network(candidates)
+        if scores.max(initial=0) > LARGEST_SCORE:
+            scores = np.minimum(scores, LARGEST_SCORE)
+        return np.exp(scores, out=scores)
+
+    @functools.cached_property
+    def _pair_network(self) -> PairNetwork:
+        return PairNetwork(self.network)
 
     @functools.cached_property
     def interior_weights(self) -> np.ndarray:
@@ -89,8 +97,8 @@ def _fold_window(model: FoldModel, codes: np.ndarray, bonus: np.ndarray | None, 
     is_present = (codes != GAP).any(axis=1)
     is_present[0] = True
     codes = codes[is_present]
-    columns, pairs, evidence = pair_evidence(codes)
-    weights = model.weights(evidence)
+    candidates = CandidatePairs.of(codes, row_weights(codes))
+    columns, pairs, weights = candidates.columns, candidates.pairs, model.weights(candidates)
     if bonus is not None:
         weights[:, :IN_INTERIOR] *= np.exp(bonus[start + columns][pairs].sum(axis=1, keepdims=True))
     ensemble = inside_outside(len(columns), pairs, weights, model.interior_weights)
@@ -101,6 +109,6 @@ def _fold_window(model: FoldModel, codes: np.ndarray, bonus: np.ndarray | None, 
         codes.take(columns, axis=1),
         start + columns[pairs[kept]],
         probabilities,
-        probabilities @ evidence[kept],
+        probabilities @ candidates.evidence(kept),
         ensemble.log_partition,
     )

@@ -2,17 +2,21 @@
 
 import functools
 import itertools
-from typing import NamedTuple
+from dataclasses import dataclass
 
 import numpy as np
 
-from ncclust.structures.alignment import GAP, row_weights
+from ncclust.structures.alignment import AMBIGUOUS, GAP
 from ncclust.structures.folding.consensus import CAN_PAIR, CANONICAL_PAIRS
 from ncclust.structures.folding.inside_outside import LEAST_SPAN
 from ncclust.support.compiled import compiled
+from ncclust.support.simd import load, spread, store
 
-LEAST_PAIRING_SHARE = 0.51
+LEAST_PAIRING_SHARE = np.float32(0.51)
 LETTERS = GAP + 1
+PADDING = 2  # empty columns on each side, which give every pair its neighbours
+SPAN_CLASSES = 5  # the last is of all that are not short
+TETRALOOP_SPAN = 5
 
 # The features, by index. The first six are the weighted frequencies of CANONICAL_PAIRS.
 SHEARED, MISMATCHED, ONE_GAP, TWO_GAPS = range(6, 10)
@@ -31,10 +35,36 @@ CHANGES = np.array([[(a != c) + (b != d) for c, d in CANONICAL_PAIRS] for a, b i
 PAIRING = CAN_PAIR.astype(np.float32)
 
 
-class PairEvidence(NamedTuple):
+@dataclass(frozen=True)
+class CandidatePairs:
     columns: np.ndarray  # the consensus columns
     pairs: np.ndarray  # sorted, as positions in `columns`
-    values: np.ndarray  # float32, a row a pair
+    weights: np.ndarray  # of the rows
+    # These have PADDING.
+    letters: np.ndarray  # a row a column
+    frequencies: np.ndarray
+    conservation: np.ndarray
+    pairing: np.ndarray  # the share of rows in which two columns can pair
+
+    @classmethod
+    def of(cls, codes: np.ndarray, weights: np.ndarray) -> "CandidatePairs":
+        weights = weights.astype(np.float32)
+        columns = consensus_columns(codes, weights)
+        letters = np.full((len(columns) + 2 * PADDING, len(codes)), GAP, np.uint8)
+        letters[PADDING:-PADDING] = codes.T[columns]
+        pairs, frequencies, conservation, pairing = _list_pairs(letters, weights)
+        return cls(columns, pairs, weights, letters, frequencies, conservation, pairing)
+
+    @property
+    def mean_conservation(self) -> float:
+        return float(self.conservation.sum()) / len(self.columns)
+
+    def evidence(self, chosen: np.ndarray | slice = slice(None)) -> np.ndarray:
+        """float32, a row a pair."""
+        sides = self.letters, self.weights, self.frequencies, self.conservation, self.pairing
+        return _describe(
+            self.pairs[chosen], *sides, _row_features(), span_feature(len(self.columns)), self.mean_conservation
+        )
 
 
 def consensus_columns(codes: np.ndarray, weights: np.ndarray) -> np.ndarray:
@@ -42,22 +72,20 @@ def consensus_columns(codes: np.ndarray, weights: np.ndarray) -> np.ndarray:
     return np.flatnonzero((codes[0] != GAP) | (weights @ (codes == GAP) < 0.5))
 
 
-def pair_evidence(codes: np.ndarray) -> PairEvidence:
-    weights = row_weights(codes).astype(np.float32)
-    columns = consensus_columns(codes, weights)
-    # Two empty columns on each side give every pair its neighbours.
-    size = len(columns) + 4
-    letters = np.full((size, len(codes)), GAP, np.uint8)
-    letters[2:-2] = codes.T[columns]
-    frequencies, pairing = np.zeros((size, LETTERS), np.float32), np.zeros((size, size), np.float32)
-    pairs = np.empty((size * size // 2, 2), np.int32)
-    pairs = pairs[: _list_pairs(letters, weights, PAIRING[:, letters.T], frequencies, pairing, pairs)]
-    conservation = np.square(frequencies[:, :4]).sum(axis=1)
-    values = np.zeros((len(pairs), EVIDENCE_WIDTH), np.float32)
-    _describe(letters, weights, turner_energies(), frequencies, pairing, conservation, pairs, values)
-    values[:, DEPTH], values[:, MEAN_CONSERVATION] = -np.log(weights @ weights), conservation[2:-2].mean()
-    values[:, LOG_SPAN] = np.log(values[:, LOG_SPAN]) - 3
-    return PairEvidence(columns, pairs - 2, values)
+@functools.cache
+def span_feature(length: int) -> np.ndarray:
+    """For each span below this length."""
+    return np.log(np.arange(length, dtype=np.float32).clip(1)) - 3
+
+
+@functools.cache
+def _row_features() -> np.ndarray:
+    """What a row adds to a pair, by the indices of `turner_energies`: 16 features from the first, by the bases inside
+    the pair, and 8 from OUTER_ENERGIES, by those outside."""
+    table = np.zeros((LETTERS,) * 4 + (24,))
+    table[..., :INNER_ENERGIES] = np.eye(INNER_ENERGIES)[KIND_OF_PAIR][:, None, :, None]
+    table[..., INNER_ENERGIES:OUTER_ENERGIES] = table[..., 16:20] = turner_energies()
+    return table
 
 
 @functools.cache
@@ -82,57 +110,71 @@ def turner_energies() -> np.ndarray:
 
 
 @compiled
-def _list_pairs(
-    letters: np.ndarray,
-    weights: np.ndarray,
-    partners: np.ndarray,  # [letter, row, column]: 1 if they can pair
-    frequencies: np.ndarray,
-    pairing: np.ndarray,
-    pairs: np.ndarray,
-) -> int:
-    """Lists the pairs that most rows can form and that stack on another such pair."""
-    size, count = len(letters), 0
-    for left in range(size):
-        for row in range(len(weights)):
-            weight = weights[row]
-            frequencies[left, letters[left, row]] += weight
-            total, able = pairing[left, left + LEAST_SPAN :], partners[letters[left, row], row, left + LEAST_SPAN :]
-            for right in range(len(total)):
-                total[right] += weight * able[right]
-    for left in range(2, size - 2):
+def _list_pairs(letters: np.ndarray, weights: np.ndarray) -> tuple[np.ndarray, ...]:
+    """The pairs that most rows can form and that stack on another such pair; frequencies, conservation and pairing."""
+    size, count = len(letters), np.uint64(0)
+    frequencies, conservation = np.zeros((size, LETTERS), np.float32), np.zeros(size, np.float32)
+    able, pairing = np.zeros((AMBIGUOUS, size), np.float32), np.zeros((size, size), np.float32)
+    for row, weight in enumerate(weights):
+        for column in range(size):
+            frequencies[column, letters[column, row]] += weight
+            for base in range(AMBIGUOUS):
+                able[base, column] = weight * PAIRING[base, letters[column, row]]
+        for left in range(size - LEAST_SPAN):
+            if letters[left, row] < AMBIGUOUS:
+                for right in range(np.uint64(left + LEAST_SPAN), np.uint64(size)):
+                    pairing[left, right] += able[letters[left, row], right]
+    pairs, is_stacked = np.empty((size * size // 2, 2), np.int32), np.empty(size, np.uint8)
+    for left in range(PADDING, size - PADDING):
+        for base in range(AMBIGUOUS):
+            conservation[left] += frequencies[left, base] ** 2
         own, inner, outer = pairing[left, left:], pairing[left + 1, left - 1 :], pairing[left - 1, left + 1 :]
         for span in range(len(outer)):
-            pairs[count, 0], pairs[count, 1] = left, left + span
-            count += min(own[span], max(inner[span], outer[span])) > LEAST_PAIRING_SHARE
-    return count
+            is_stacked[span] = (own[span] > LEAST_PAIRING_SHARE) & (max(inner[span], outer[span]) > LEAST_PAIRING_SHARE)
+        for span in range(len(outer)):
+            pairs[count, 0], pairs[count, 1] = left - PADDING, left - PADDING + span
+            count += is_stacked[span]
+    return pairs[:count], frequencies, conservation, pairing
 
 
 @compiled(fastmath=True)
 def _describe(
+    pairs: np.ndarray,
     letters: np.ndarray,
     weights: np.ndarray,
-    energies: np.ndarray,
     frequencies: np.ndarray,
-    pairing: np.ndarray,
     conservation: np.ndarray,
-    pairs: np.ndarray,
-    values: np.ndarray,
-) -> None:
+    pairing: np.ndarray,
+    row_features: np.ndarray,
+    spans: np.ndarray,
+    mean_conservation: float,
+) -> np.ndarray:
     one = np.uint64(1)  # unsigned indices spare numba's test for negative ones
+    values, depth = np.zeros((len(pairs), EVIDENCE_WIDTH), np.float32), 0.0
+    # A base with the next one, and with the one before, as offsets in `row_features`.
+    onwards, backwards = np.zeros(letters.shape, np.int32), np.zeros(letters.shape, np.int32)
+    for row, weight in enumerate(weights):
+        depth += weight**2
+        for column in range(1, len(letters) - 1):
+            onwards[column, row] = (letters[column, row] * LETTERS + letters[column + 1, row]) * LETTERS**2 * 24
+            backwards[column, row] = (letters[column, row] * LETTERS + letters[column - 1, row]) * 24
+    depth = -np.log(depth)
     for pair in range(len(pairs)):
-        left, right, value = np.uint64(pairs[pair, 0]), np.uint64(pairs[pair, 1]), values[pair]
+        left, right, value = np.uint64(pairs[pair, 0] + PADDING), np.uint64(pairs[pair, 1] + PADDING), values[pair]
+        first_eight = second_eight = outside = spread(0.0)
         for row in range(len(weights)):
-            weight, five, three = weights[row], letters[left, row], letters[right, row]
-            after, before = letters[left + one, row], letters[right - one, row]
-            previous, following = letters[left - one, row], letters[right + one, row]
-            value[KIND_OF_PAIR[five, three]] += weight
-            for term in range(4):
-                value[INNER_ENERGIES + term] += weight * energies[five, after, three, before, term]
-                value[OUTER_ENERGIES + term] += weight * energies[three, following, five, previous, term]
-            if right - left == 5:
-                third = letters[right - one - one, row]
-                gnra, uncg = after == 2 and third in (0, 2) and before == 0, after == 3 and third == 1 and before == 2
-                value[TETRALOOP] += weight * (gnra or uncg)
+            share, inner = spread(np.float64(weights[row])), onwards[left, row] + backwards[right, row]
+            first_eight = first_eight + share * load(row_features, inner)
+            second_eight = second_eight + share * load(row_features, inner + 8)
+            outside = outside + share * load(row_features, onwards[right, row] + backwards[left, row] + 16)
+        store(value, 0, first_eight)
+        store(value, 8, second_eight)
+        store(value, OUTER_ENERGIES, outside)
+        span = pairs[pair, 1] - pairs[pair, 0]
+        for row in range(len(weights) if span == TETRALOOP_SPAN else 0):
+            after, third, before = letters[left + one, row], letters[right - one - one, row], letters[right - one, row]
+            gnra, uncg = after == 2 and third in (0, 2) and before == 0, after == 3 and third == 1 and before == 2
+            value[TETRALOOP] += weights[row] * (gnra or uncg)
         covariation = by_chance = np.float32(0)
         for first in range(6):
             for second in range(first):
@@ -149,7 +191,8 @@ def _describe(
         value[CONSERVATION + 1] = conservation[left + one] + conservation[right - one] - 1
         value[CONSERVATION + 2] = conservation[left - one] + conservation[right + one] - 1
         value[CONSERVATION + 3] = abs(conservation[left] - conservation[right])
-        span = pairs[pair, 1] - pairs[pair, 0]
-        value[LOG_SPAN], value[CONSTANT] = span, 1
-        if span < LEAST_SPAN + 4:
+        value[DEPTH], value[MEAN_CONSERVATION] = depth, mean_conservation
+        value[LOG_SPAN], value[CONSTANT] = spans[np.uint64(span)], 1
+        if span < LEAST_SPAN + SPAN_CLASSES - 1:
             value[SHORT_SPANS + span - LEAST_SPAN] = 1
+    return values

@@ -50,6 +50,22 @@ def format_lines(columns: Sequence[Texts | Numbers], rows: int, write: Callable[
     thread_stream(spans(rows, max(BATCH_CELLS // len(columns), 1)), formatted, write)
 
 
+def joined_integers(table: np.ndarray, after: str) -> str:
+    """A small table of numbers that are not negative. `after` has the separator that follows each column."""
+    return _joined(table.astype(np.uint64).ravel(), np.frombuffer(after.encode(), np.uint8))[:-1].tobytes().decode()
+
+
+@compiled
+def _joined(values: np.ndarray, after: np.ndarray) -> np.ndarray:
+    data, starts, size = np.empty(len(values) * LONGEST_NUMBER, np.uint8), np.empty(len(values), np.int64), 0
+    _write_digits(values, np.int64(0), np.bool_(True), data, starts)
+    for cell, start in enumerate(starts):
+        for position in range(start, (cell + 1) * LONGEST_NUMBER):
+            data[size], size = data[position], size + 1
+        data[size], size = after[cell % len(after)], size + 1
+    return data[:size]
+
+
 def _cells(column: Texts | Numbers, batch: slice) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
     if isinstance(column, Texts):
         return column.data, column.starts[batch], column.ends[batch]
