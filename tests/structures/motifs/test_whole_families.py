@@ -209,3 +209,21 @@ def test_the_linkages_options_reach_every_window_in_stages_too(flanked, ncclust,
         ncclust("refine", first, flanked / "run", "--rounds", 1, "--out", final)
         assert table(final) == table(whole / "clusters.tsv") != table(flanked / "run" / "clusters.tsv")
     assert not any(row["subcluster"] for row in table(final))
+
+
+def test_a_family_stays_whole_when_its_copies_fill_the_neighbour_lists(run):
+    random = np.random.default_rng(5)
+    family, unrelated = new_family(THREE_WAY, random), new_family(CLOVERLEAF, random)
+    roots = [(family, evolve(family, family.ancestor, 0.12, random)) for _ in range(3)] + [
+        (unrelated, unrelated.ancestor)
+    ]
+    rows, _ = run(
+        {
+            f"clade{clade}_{copy}": alignment_of("", evolve(kind, root, 0.01, random)[None]).sequence
+            for clade, (kind, root) in enumerate(roots)
+            for copy in range(70)
+        }
+    )
+    found = [{rows[f"clade{clade}_{copy}"]["cluster"] for copy in range(70)} for clade in range(4)]
+    assert found == [{"1"}, {"1"}, {"1"}, {"2"}]
+    assert len({rows[f"clade{clade}_0"]["subcluster"] for clade in range(4)}) == 4

@@ -2,20 +2,22 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import lru_cache
 from itertools import chain, islice, repeat
 
 import numpy as np
-from scipy.sparse import coo_array, csr_array
+from scipy.sparse import csr_array
 
 from ncclust.clustering.average_linkage import LinkageSettings
-from ncclust.clustering.neighbour_graph import NeighbourGraph
+from ncclust.clustering.neighbour_graph import ABSENT, NeighbourGraph
 from ncclust.clustering.overlapping_windows import overlapping_pairs
 from ncclust.structures.motifs import homology
 from ncclust.structures.motifs.motif import MOST_SAMPLED, ItemProfiles, Motif, joined, narrowed
+from ncclust.structures.motifs.partners import NO_LINK, best_partners, link_strengths, links_among
 from ncclust.structures.msa.consensus_alignment import DEEP
 from ncclust.structures.msa.progressive import spread
 from ncclust.support.parallel import process_map_in_batches
-from ncclust.support.ragged import ranks_in_runs, run_starts
+from ncclust.support.ragged import Ragged, offsets_of, ranks_in_runs, run_starts
 
 PARTNERS_OF_A_GROUP = 12
 PARTNERS_OF_AN_ITEM = 3
@@ -34,7 +36,6 @@ SCANNING_GROUPS, SCANNING_SIZE = 3, 12  # in a small input, so many groups of th
 SMALL_SEED, WEAK_LINK = 4, 10.0  # members, and nats beyond an E-value of 1
 GROWTH = 2  # members that are added to a seed's profile at once, for each that it has
 GUESTS_A_TASK, TASKS_A_BATCH = 128, 32
-NO_LINK = LinkageSettings.no_link
 
 
 @dataclass(frozen=True, eq=False)
@@ -66,9 +67,7 @@ class Merging:
         """`depths` has each item's number of rows."""
         self.graph, self.profiles, self.judge, self.size = graph, profiles, judge, len(graph.ids)
         self.log_depths = np.log(np.minimum(depths, DEEP))
-        items, neighbours, significance = graph.links()
-        links = csr_array((np.logaddexp(significance - np.float32(NO_LINK), 0), (items, neighbours)), (self.size,) * 2)
-        self.links = links.maximum(links.T)
+        self.links = link_strengths(graph)
         self.best_links = self.links.max(axis=1).toarray()
         first, second = overlapping_pairs(graph.origins or ())
         overlaps = csr_array((np.ones(len(first), np.float32), (first, second)), (self.size,) * 2)
@@ -76,6 +75,12 @@ class Merging:
         self.chance = np.log(max(self.size, FEWEST_ITEMS))  # the significance of an E-value of 1
         self.prior, self.is_small = self.chance - np.log(FITTED_SIZE), self.size <= SMALL_INPUT
         self.odds: dict[Pair, float] = {}
+        # Such a list is full of relatives, and so says nothing of further ones.
+        last = graph.similarities[:, -1] if 0 < graph.similarities.shape[1] < self.size - 1 else np.zeros(self.size)
+        self.is_crowded = last > self.chance
+        self.links_among = lru_cache(1)(
+            lambda items: links_among(list(map(profiles, items)), PARTNERS_OF_A_GROUP, self.chance).tocoo()
+        )
 
     def run(self, seeds: list[list[int]], rounds: int) -> list[Group]:
         """The final groups. A seed that may be chance is dissolved, and the rounds must find it again."""
@@ -130,39 +135,43 @@ class Merging:
     def _motif(self, group: Group) -> Motif:
         return group.motif or Motif.of(group.members[0], self.profiles(group.members[0]))
 
-    def _candidates(
-        self, membership: csr_array, sizes: np.ndarray, lone_evalue: float
-    ) -> tuple[np.ndarray, np.ndarray]:
+    def _candidates(self, members: Ragged, lone_evalue: float) -> tuple[np.ndarray, np.ndarray]:
         """Each group and its best linked partners, the larger first; and the summed strength of their links."""
-        between = membership @ self.links @ membership.T
+        sizes, floors = members.sizes, self._unlisted_links(members)
         scanning = np.count_nonzero(sizes[:SCANNING_GROUPS] >= SCANNING_SIZE) * self.is_small
         if scanning:
-            between += csr_array(np.outer(np.arange(len(sizes)) < scanning, np.full(len(sizes), 1e-6)))
-        between = coo_array(between)
-        first, second, total = between.row, between.col, between.data
-        lone = np.maximum(sizes[first], sizes[second]) == 1
-        kept = (first != second) & (~lone | (total + NO_LINK >= self.chance - np.log(lone_evalue)))
-        if self.overlaps.nnz and len(first):
-            # Groups that mostly hold the same loci would confirm each other with the same bases.
-            shared = (membership @ self.overlaps @ membership.T)[first, second]
-            kept &= 2 * shared < np.minimum(sizes[first], sizes[second])
-        first, second, total = first[kept], second[kept], total[kept]
-        appeal = total / np.sqrt(sizes[second])
-        order = np.lexsort((second, -appeal, first))
-        first, second, total, appeal = first[order], second[order], total[order], appeal[order]
-        rank = ranks_in_runs(first)
+            floors += csr_array(np.outer(np.arange(len(sizes)) < scanning, np.full(len(sizes), 1e-6)))
+        least_lone, count = self.chance - np.log(lone_evalue) - NO_LINK, len(sizes) if scanning else PARTNERS_OF_A_GROUP
+        partners, appeal = best_partners(members, self.links, self.overlaps, floors, least_lone, count)
+        first, rank = np.nonzero(partners != ABSENT)
+        second, appeal = partners[first, rank], appeal[first, rank]
         of_item = (rank < PARTNERS_OF_AN_ITEM) & ((appeal + NO_LINK >= self.chance - 1) | self.is_small)
         chosen = np.where(sizes[first] > 1, rank < PARTNERS_OF_A_GROUP, of_item) | (first < scanning)
-        ends, unique = np.unique(np.sort([first[chosen], second[chosen]], axis=0), axis=1, return_index=True)
-        return ends, total[chosen][unique]
+        codes = np.minimum(first, second) * len(sizes) + np.maximum(first, second)
+        codes, unique = np.unique(codes[chosen], return_index=True)
+        return np.array(np.divmod(codes, len(sizes))), (appeal * np.sqrt(sizes[second]))[chosen][unique]
+
+    def _unlisted_links(self, members: Ragged) -> csr_array:
+        """The summed links between groups that fill their own members' lists, as one member of each estimates them.
+
+        Without them, a family would fall into more clusters the more copies it has.
+        """
+        sizes, shape = members.sizes, (len(members),) * 2
+        large = np.flatnonzero(sizes >= self.graph.neighbours.shape[1]).tolist()
+        crowded = np.array([group for group in large if self.is_crowded[members[group]].mean() > 0.5])
+        if len(crowded) < 2:
+            return csr_array(shape)
+        typical = np.array([members[group][self.best_links[members[group]].argmax()] for group in crowded])
+        crowded, links = crowded[typical.argsort()], self.links_among(tuple(np.sort(typical).tolist()))
+        first, second = crowded[links.row], crowded[links.col]
+        return csr_array((links.data * sizes[first] * sizes[second], (first, second)), shape)
 
     def _compare(self, groups: list[Group], lone_evalue: float) -> None:
         """Bring `odds` up to date."""
         groups.sort(key=lambda group: (-len(group.members), group.members[0]))
         sizes = np.array([len(group.members) for group in groups])
-        owners, items = np.repeat(np.arange(len(groups)), sizes), np.concatenate([group.members for group in groups])
-        membership = csr_array((np.ones(len(items), np.float32), (owners, items)), (len(groups), self.size))
-        ends, totals = self._candidates(membership, sizes, lone_evalue)
+        members = Ragged(offsets_of(sizes), np.fromiter(chain.from_iterable(group.members for group in groups), int))
+        ends, totals = self._candidates(members, lone_evalue)
         pairs = [(groups[one], groups[other]) for one, other in ends.T.tolist()]
         self.odds = {pair: self.odds[pair] for pair in pairs if pair in self.odds}
         fresh = np.flatnonzero([pair not in self.odds for pair in pairs])
@@ -170,9 +179,13 @@ class Merging:
             return
         ends, pairs = ends[:, fresh], [pairs[index] for index in fresh]
         mean = totals[fresh] / sizes[ends].prod(axis=0)
-        best = np.maximum(membership @ self.best_links / sizes, LinkageSettings.least_best)
+        best, depths = (
+            np.add.reduceat(of_items[members.values], members.offsets[:-1]) / sizes
+            for of_items in (self.best_links, self.log_depths)
+        )
+        best = np.maximum(best, LinkageSettings.least_best)
         links = np.column_stack([mean, mean / np.sqrt(best[ends].prod(axis=0))])
-        depths = (membership @ self.log_depths / sizes)[ends].mean(axis=0)
+        depths = depths[ends].mean(axis=0)
         least = np.where(sizes[ends[1]] > 1, *LEAST_PROMISE[::-1]) + (-np.inf if self.is_small else self.prior)
 
         def measure(batch: np.ndarray) -> list[list[float] | None]:
