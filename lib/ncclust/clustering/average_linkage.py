@@ -92,9 +92,10 @@ def _targets(ends: np.ndarray, tightness: np.ndarray, sizes: np.ndarray, rank: n
 
 def margins(graph: NeighbourGraph, labels: np.ndarray, settings: LinkageSettings) -> np.ndarray:
     """How far each item's best link into its cluster exceeds both chance and its best link out: 0 to 1."""
-    items, neighbours, significance = graph.links()
+    chance = max(np.log(max(len(labels), 1)) - settings.no_link, 1)
+    items, neighbours, significance = graph.links(graph.similarities > chance + settings.no_link)
     strength, inside = significance - settings.no_link, labels[items] == labels[neighbours]
-    own, rival = np.zeros(len(labels)), np.full(len(labels), max(np.log(max(len(labels), 1)) - settings.no_link, 1))
+    own, rival = np.zeros(len(labels)), np.full(len(labels), chance)
     for ends in (items, neighbours):
         np.maximum.at(own, ends[inside], strength[inside].astype(float))
         np.maximum.at(rival, ends[~inside], strength[~inside].astype(float))
@@ -103,12 +104,13 @@ def margins(graph: NeighbourGraph, labels: np.ndarray, settings: LinkageSettings
 
 def _weighted_links(graph: NeighbourGraph, settings: LinkageSettings) -> tuple[np.ndarray, ...]:
     """The links that can matter: both ends, the strength, and the strength over that of the ends' best links."""
-    items, neighbours, significance = graph.links()
+    # Most links of a large input are chance, so they are left out before they take memory.
+    least, best = settings.needed(len(graph.ids)) - settings.most_pooling, np.zeros(len(graph.ids))
+    *ends, significance = graph.links(graph.similarities >= min(least, settings.least_best) + settings.no_link)
+    for items in ends:
+        np.maximum.at(best, items, significance.astype(float) - settings.no_link)
+    hopeful, best = np.append(best >= least, False), np.maximum(best, settings.least_best)
+    kept = (graph.similarities > settings.no_link) & hopeful[:-1, None] & hopeful[graph.neighbours]
+    items, neighbours, significance = graph.links(kept)
     strength = significance.astype(float) - settings.no_link
-    best = np.zeros(len(graph.ids))
-    np.maximum.at(best, items, strength)
-    np.maximum.at(best, neighbours, strength)
-    hopeful = best >= settings.needed(len(graph.ids)) - settings.most_pooling
-    kept = (strength > 0) & hopeful[items] & hopeful[neighbours]
-    items, neighbours, best = items[kept], neighbours[kept], np.maximum(best, settings.least_best)
-    return items, neighbours, strength[kept], strength[kept] / np.sqrt(best[items] * best[neighbours])
+    return items, neighbours, strength, strength / np.sqrt(best[items] * best[neighbours])

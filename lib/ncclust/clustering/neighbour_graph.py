@@ -59,7 +59,7 @@ class NeighbourGraph:
             evalues=None if self.evalues is None else self.evalues[:, :count],
         )
 
-    def links(self) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
-        """Item, neighbour and similarity of every link."""
-        present = self.neighbours != ABSENT
+    def links(self, chosen: np.ndarray | bool = True) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+        """Item, neighbour and similarity of every link, or of those in a mask."""
+        present = (self.neighbours != ABSENT) & chosen
         return np.nonzero(present)[0], self.neighbours[present], self.similarities[present]

@@ -57,6 +57,7 @@ def find_neighbours(features: Sequence[Features], listed: int | None, seed: int)
         main = replace(main, columns=Ragged.of(parts, parts[0][:0]))
         compared = window_graph(replace(items, windows=Windows(spans, *NO_LINKS)))
     space = _space(main, further) if counts is None else SparseSpace(counts, order)
+    main = replace(main, columns=None)  # a copy that the space no longer needs
     spare = min(most_overlaps(compared.origins), MOST_SPARE) if main.evidence == STRUCTURES else 0
 
     def search(count: int) -> NeighbourGraph:

@@ -1,11 +1,12 @@
 """Nearest neighbours: exact for small inputs, from an index with exact re-ranking for large ones."""
 
 from collections.abc import Callable
+from functools import partial
 
 import numpy as np
 
 from ncclust.clustering.neighbour_graph import ABSENT
-from ncclust.similarity.spaces import Space
+from ncclust.similarity.spaces import Index, Space
 from ncclust.similarity.top_k import best_of, most_voted
 from ncclust.support.parallel import spans, thread_map
 from ncclust.support.ragged import ranks_in_runs
@@ -37,13 +38,11 @@ def exact_nearest(space: Space, count: int) -> Ranked:
 
 
 def indexed_nearest(space: Space, count: int, seed: int) -> Ranked:
-    index = space.index(seed)
-
-    def search(start: int, stop: int) -> Ranked:
+    def search(index: Index, start: int, stop: int) -> Ranked:
         candidates = index(start, stop, count)
         return best_of(candidates, space.pairs(start, candidates), count)
 
-    found = ranked_in_parts(search, space.size, count, "comparing")
+    found = ranked_in_parts(partial(search, space.index(seed)), space.size, count, "comparing")  # and frees the index
     return with_neighbours_of_neighbours(found, space.pairs, space.further_tries)
 
 

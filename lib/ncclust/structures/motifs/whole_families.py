@@ -51,7 +51,7 @@ def whole_families(
         for (item, start, end), name in zip(spans.tolist(), windows.ids, strict=True)
     ]
     order = np.array(sorted(range(len(keys)), key=keys.__getitem__), np.int64)
-    windows, owners, spans = windows.reordered(order), owners[order], spans[order]
+    windows, owners, spans = replace(windows, evalues=None).reordered(order), owners[order], spans[order]
     given, listed = (column[order] for column in motifs_by_window(clusters, graph))
     hairpins, seeds = _listed_hairpins(given, listed, spans), given.copy()
     seeds[[window for found in hairpins for window in found]] = UNCLUSTERED
