@@ -8,7 +8,7 @@ import numpy as np
 from scipy.sparse import csr_array
 
 from ncclust.similarity.neighbour_index import minhash_index, projection_index
-from ncclust.similarity.nspdk import block_scales, unit_vectors
+from ncclust.similarity.nspdk import FEATURE_SPACE, block_scales, unit_vectors
 from ncclust.similarity.top_k import most_voted
 from ncclust.support.compiled import compiled
 from ncclust.support.ragged import Ragged
@@ -137,33 +137,33 @@ def _renumbered(
 def _sparse_products(
     offsets: np.ndarray, records: np.ndarray, scales: np.ndarray, items: np.ndarray, others: np.ndarray
 ) -> np.ndarray:
-    """An item's features go in a table by their keys' low bits. The few that collide there are sought by merging."""
+    """Keys are sorted hashes, so their top bits tell where to look among an item's own, mostly to within one step."""
     products = np.zeros(others.shape, np.float32)
     for row in range(len(items)):
-        own, mask = records[offsets[items[row]] : offsets[items[row] + 1]], 255
-        while mask < 8 * len(own):
-            mask = 2 * mask + 1
-        keys, values = np.full(mask + 1, -1, np.int32), np.zeros(mask + 1, np.float32)
-        spare, spares = np.empty(len(own), np.int64), 0
+        own, scale = records[offsets[items[row]] : offsets[items[row] + 1]], scales[items[row]]
+        keys, values = np.full(len(own) + 1, FEATURE_SPACE, np.uint32), np.zeros(len(own) + 1, np.float32)
         for entry in range(len(own)):
-            slot = own[entry].key & mask
-            if keys[slot] < 0:
-                keys[slot], values[slot] = own[entry].key, own[entry]["count"] * scales[items[row], own[entry].block]
-            else:
-                spare[spares], spares = entry, spares + 1
+            keys[entry], values[entry] = own[entry].key, own[entry]["count"] * scale[own[entry].block]
+        shift = 23
+        while shift and FEATURE_SPACE >> shift < 8 * len(own):
+            shift -= 1
+        firsts = np.zeros((FEATURE_SPACE >> shift) + 1, np.uint32)
+        for key in keys[:-1]:
+            firsts[(key >> shift) + 1] += 1
+        for prefix in range(1, len(firsts)):
+            firsts[prefix] += firsts[prefix - 1]
         for column in range(others.shape[1]):
             other = others[row, column]
             if other < 0:
                 continue
-            theirs, scale, total, at = records[offsets[other] : offsets[other + 1]], scales[other], 0.0, 0
-            for record in theirs:
-                slot = np.uint64(record.key & mask)
-                total += values[slot] * np.float32((keys[slot] == record.key) * record["count"]) * scale[record.block]
-            for entry in spare[:spares]:
-                while at < len(theirs) and theirs[at].key < own[entry].key:
-                    at += 1
-                if at < len(theirs) and theirs[at].key == own[entry].key:
-                    block = own[entry].block
-                    total += own[entry]["count"] * scales[items[row], block] * theirs[at]["count"] * scale[block]
+            theirs, scale, total = records[offsets[other] : offsets[other + 1]], scales[other], 0.0
+            for entry in range(len(theirs)):
+                record = theirs[entry]
+                key = np.uint32(record.key)
+                at = np.uint64(firsts[np.uint64(key >> shift)])
+                at += np.uint64(keys[at] < key)  # without a branch, which would often be mispredicted
+                while keys[at] < key:
+                    at += np.uint64(1)
+                total += values[at] * np.float32((keys[at] == key) * record["count"]) * scale[record.block]
             products[row, column] = total
     return products
