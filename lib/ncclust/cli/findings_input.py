@@ -59,11 +59,12 @@ def read_run(run: Path, outputs: Outputs) -> Findings:
     return read_findings(Namespace(**dict.fromkeys(RUN_FILES) | {"clusters": run}), outputs)
 
 
-def read_findings(files: Namespace, outputs: Outputs) -> Findings:
+def read_findings(files: Namespace, outputs: Outputs, with_products: bool = False) -> Findings:
+    """Products take a while to find, and only tables and tracks show them."""
     fill_from_run(files, outputs, ("clusters", "graph"), list(FURTHER_FILES))
     graph = read_graph(files.graph)
     findings = Findings(joins.read_clusters_for(files.clusters, graph), graph, _record(files, graph))
-    findings = _with_loci(findings, files) if findings.has_profiles else _without_loci(findings, files)
+    findings = _with_loci(findings, files, with_products) if findings.has_profiles else _without_loci(findings, files)
     if files.folded:
         folded = joins.read_folded_for(files.folded, graph, may_hold_more=True, may_lack=findings.has_profiles)
         findings = replace(findings, folded=folded)
@@ -84,7 +85,7 @@ def _without_loci(findings: Findings, files: Namespace) -> Findings:
     return findings
 
 
-def _with_loci(findings: Findings, files: Namespace) -> Findings:
+def _with_loci(findings: Findings, files: Namespace, with_products: bool) -> Findings:
     graph = findings.graph
     groups = read_block_groups(files.blocks) if files.blocks else None
     loci = read_loci(files.loci) if files.loci else None
@@ -94,7 +95,7 @@ def _with_loci(findings: Findings, files: Namespace) -> Findings:
     findings = replace(findings, groups=groups, loci=loci)
     if groups is not None and loci is not None and set(groups.ids) <= set(loci.ids):
         rows = joins.rows_of(files.loci, loci, groups, may_hold_more=True)
-        findings = replace(findings, products=find_products(groups, loci.take(rows)))
+        findings = replace(findings, products=find_products(groups, loci.take(rows))) if with_products else findings
     if files.counts:
         ids, samples, counts = read_counts(files.counts)
         counts = counts[joins.rows_by_id(files.counts, ids, graph.ids, may_hold_more=True)]

@@ -4,7 +4,6 @@ from dataclasses import dataclass
 
 import numpy as np
 from scipy.sparse import csr_array, diags_array
-from scipy.sparse.csgraph import connected_components
 
 from ncclust.clustering.neighbour_graph import NeighbourGraph
 from ncclust.support.compiled import compiled
@@ -52,6 +51,8 @@ def markov_clusters(weights: csr_array, settings: MclSettings) -> np.ndarray:
 
 def _attractor_systems(flow: csr_array) -> np.ndarray:
     """Attractors that share their flow form a cluster. Any other node joins the one that draws most of its flow."""
+    from scipy.sparse.csgraph import connected_components  # slow to import, and most stages do without
+
     attractors = diags_array((flow.diagonal() > 0).astype(float))
     _, systems = connected_components(attractors @ flow @ attractors, directed=False)
     return systems[flow.argmax(axis=1)]

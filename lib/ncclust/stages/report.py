@@ -33,7 +33,7 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def run(arguments: Namespace, outputs: Outputs) -> None:
-    findings = read_findings(arguments, outputs)
+    findings = read_findings(arguments, outputs, with_products=bool(arguments.gff or arguments.archive))
     writers, wanted = result_writers(findings, arguments, outputs), {"report.html": outputs.file(arguments.out)}
     for option, (name, content) in FURTHER_OUTPUTS.items():
         if path := getattr(arguments, option):

@@ -2,7 +2,6 @@
 
 import numpy as np
 from scipy.sparse import coo_array
-from scipy.sparse.csgraph import connected_components
 
 from ncclust.reads.counting.tag_table import Tags
 from ncclust.reads.loci.block_groups import BlockGroups
@@ -40,6 +39,8 @@ def copies_among(tags: Tags, locus_of_tags: np.ndarray, heights: np.ndarray) -> 
 
     A repeat may have thousands of copies, so a locus is compared only with the highest loci of its own tags.
     """
+    from scipy.sparse.csgraph import connected_components  # slow to import, and most stages do without
+
     order = np.argsort(locus_of_tags[tags.recurring[0]], kind="stable")
     rows, tag = (column[order] for column in tags.recurring)
     locus = locus_of_tags[rows]
