@@ -72,9 +72,11 @@ class Segments:
 
     def spectrum(self, values: np.ndarray, weights: np.ndarray, knots: tuple[float, ...]) -> np.ndarray:
         """A histogram a segment, without hard borders: each weight is shared between the two nearest knots."""
-        counts = np.zeros((len(self), len(knots)))
-        _spread_on_knots(self.offsets, *(np.ascontiguousarray(x, np.float64) for x in (values, weights, knots)), counts)
-        return counts
+        counts = np.zeros((2, len(self), len(knots)))
+        _spread_on_knots(
+            self.offsets, *(np.ascontiguousarray(x, np.float64) for x in (values, weights, knots)), *counts
+        )
+        return counts[0] + counts[1]
 
 
 @compiled
@@ -102,13 +104,16 @@ def _pool(offsets: np.ndarray, values: np.ndarray, weights: np.ndarray, cells: n
 
 @compiled
 def _spread_on_knots(
-    offsets: np.ndarray, values: np.ndarray, weights: np.ndarray, knots: np.ndarray, counts: np.ndarray
+    offsets: np.ndarray, values: np.ndarray, weights: np.ndarray, knots: np.ndarray, down: np.ndarray, up: np.ndarray
 ) -> None:
-    for segment in range(len(counts)):
+    """The weights that go to the knot below, and to the one above."""
+    for segment in range(len(down)):
         for row in range(offsets[segment], offsets[segment + 1]):
-            value, below = min(max(values[row], knots[0]), knots[-1]), 0
+            value, below = max(values[row], knots[0]), 0
             for knot in range(1, len(knots) - 1):
                 below += value >= knots[knot]
-            upper = weights[row] * ((value - knots[below]) / (knots[below + 1] - knots[below]))
-            counts[segment, below] += weights[row] - upper
-            counts[segment, below + 1] += upper
+            slope = 1 / (knots[below + 1] - knots[below])
+            position = slope * (value - knots[below]) + below if value < knots[-1] else below + 1
+            upper = weights[row] * (position - below)
+            down[segment, below] += weights[row] - upper
+            up[segment, below + 1] += upper
