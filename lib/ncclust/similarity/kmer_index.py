@@ -23,6 +23,7 @@ DECIDED = 0.25 * float(SCALES[0])  # a query's coordinates nearer to 0 than this
 CHANCE_AGREEMENT = 2.0  # standard deviations
 LEAST_AGREEMENT = 3.0  # below it lie most hits, which cost much to add up and find no more relatives
 MOST_OCCURRENCES = 600_000  # read for a query, rarest seeds first; this keeps the cost linear
+SIGN_AGREEMENT = 0.2  # more for each of FURTHER_SIGNS, which all hits share
 SURE_AGREEMENT = 5.5
 MOST_SURE_HITS = 8_000  # in a large family most occurrences are sure hits, and the rarest seeds find the closest
 # A large index lengthens its seeds, which loses fewer relatives than reading fewer seeds does. Each further bit is the
@@ -49,7 +50,7 @@ class KmerIndex:
         rarest_first = np.lexsort((frequency, np.repeat(np.arange(len(vectors)), vectors.sizes)))
         weights = np.log1p(len(self.owners) / np.maximum(frequency, 1)) ** 2
         found = np.full((len(vectors), count), ABSENT, np.int32), np.zeros((len(vectors), count), np.float32)
-        index = self.starts, self.owners, self.sketches, self.discounts
+        index = self.starts, self.owners, self.sketches, self.discounts, LEAST_AGREEMENT + SIGN_AGREEMENT * self.signs
         _search(vectors.offsets, vectors.values, seeds, weights, rarest_first, *index, *found)
         return found
 
@@ -128,6 +129,7 @@ def _search(
     owners: np.ndarray,
     sketches: np.ndarray,
     discounts: np.ndarray,
+    least_agreement: float,
     items: np.ndarray,
     scores: np.ndarray,
 ) -> None:
@@ -149,7 +151,7 @@ def _search(
             deviation = (compared + 1) ** 0.5
             chance, weight = (compared - CHANCE_AGREEMENT * deviation) / 2, weights[position] / deviation**2
             sure = int((compared - SURE_AGREEMENT * deviation) / 2)
-            limit = spread(np.uint64(np.int64(np.ceil((compared - LEAST_AGREEMENT * deviation) / 2))))
+            limit = spread(np.uint64(np.int64(np.ceil((compared - least_agreement * deviation) / 2))))
             # Few occurrences pass, and unforeseeably, so they are first marked without a branch.
             for block, start in enumerate(range(first, last, BLOCK)):
                 marks = np.uint64(0)
