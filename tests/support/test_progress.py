@@ -1,3 +1,4 @@
+import threading
 from types import SimpleNamespace
 
 from ncclust.support import progress
@@ -11,3 +12,12 @@ def test_short_steps_speak_after_a_long_silence(monkeypatch, capsys):
         for _ in progress.with_progress(range(4), step, 4):
             clock.now += 2
     assert capsys.readouterr().err == "ncclust: second: 50%\n"
+
+
+def test_one_long_step_is_named_while_it_runs(monkeypatch):
+    said, heard = [], threading.Event()
+    monkeypatch.setattr(progress, "SECONDS_BETWEEN_UPDATES", 0.01)
+    monkeypatch.setattr(progress, "say", lambda message: (said.append(message), heard.set()))
+    with progress.reporting_on("cluster"), progress.working_on("sorting"), progress.working_on(""):
+        assert heard.wait(60)
+    assert any(message.startswith("sorting: still at it after ") for message in said)

@@ -19,7 +19,7 @@ from ncclust.support.errors import NcclustError, UsageError
 from ncclust.support.io.folders import files_under
 from ncclust.support.io.run_record import write_record
 from ncclust.support.parallel import STOP_SIGNALS, available_cores, set_threads
-from ncclust.support.progress import begin_command, say
+from ncclust.support.progress import reporting_on, say
 from ncclust.support.settings import DEFAULT_SEED
 
 
@@ -88,12 +88,11 @@ def main(words: Sequence[str]) -> int:
         if signal.getsignal(stop) != signal.SIG_IGN:  # as under nohup
             signal.signal(stop, signal.default_int_handler)
     hook, sys.unraisablehook = sys.unraisablehook, _repeat_lost_stop
-    begin_command()
     try:
         command = overview_parser().parse_args(words[:1] or ["--help"]).command
         arguments = command_parser(command).parse_intermixed_args(words[1:])
         set_threads(arguments.threads or available_cores())
-        with Outputs(named_files(arguments)) as outputs:
+        with reporting_on(command), Outputs(named_files(arguments)) as outputs:
             given = argparse.Namespace(**vars(arguments))  # before a finished run's files are filled in
             stage(command).run(arguments, outputs)
             if getattr(arguments, "record", None):

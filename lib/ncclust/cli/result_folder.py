@@ -35,6 +35,7 @@ from ncclust.structures.rfam.family_tables import write_families
 from ncclust.support.io.run_record import RUN_FILE, files_of_run, write_dropped, write_record
 from ncclust.support.io.tables import write_columns
 from ncclust.support.parallel import process_map
+from ncclust.support.progress import working_on
 
 # Its name, its writer, and what that takes after the path. It is left out if any of that is None.
 ResultFile = tuple[str, Callable[..., None], *tuple[Any, ...]]
@@ -65,6 +66,7 @@ class Results:
         outputs.farewell = f"{found}; see {arguments.out / 'report.html'}"
 
 
+@working_on("preparing the results")
 def result_writers(
     findings: Findings, arguments: Namespace, outputs: Outputs, listing: NeighbourGraph | None = None
 ) -> Writers:

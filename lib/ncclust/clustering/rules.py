@@ -13,7 +13,7 @@ from ncclust.clustering.neighbour_graph import NeighbourGraph
 from ncclust.clustering.overlapping_windows import one_window_a_locus
 from ncclust.clustering.ward import ward_groups
 from ncclust.clustering.window_labels import motifs_by_item
-from ncclust.support.progress import warn
+from ncclust.support.progress import warn, working_on
 from ncclust.support.settings import PROFILES, PUBLISHED, SENSITIVE, STRUCTURES, option
 
 # Each method's rule, and the least size of its clusters.
@@ -34,6 +34,7 @@ class ClusterSettings:
     linkage: LinkageSettings = field(default_factory=LinkageSettings)
 
 
+@working_on("clustering")
 def find_clusters(graph: NeighbourGraph, settings: ClusterSettings) -> Clusters:
     own_rule, own_size = RULES[graph.evidence, graph.method]
     rule = own_rule if settings.algorithm == "auto" else settings.algorithm

@@ -18,6 +18,7 @@ from ncclust.similarity.spaces import DenseSpace, Space, SparseSpace
 from ncclust.structures.sensitive.column_profiles import CHANNELS
 from ncclust.structures.sensitive.embedding import embed, shipped_model
 from ncclust.support.errors import NcclustError, UsageError
+from ncclust.support.progress import working_on
 from ncclust.support.ragged import Ragged
 from ncclust.support.settings import PROFILES, STRUCTURES
 
@@ -33,6 +34,7 @@ class Neighbours(NamedTuple):
     listing: NeighbourGraph  # for neighbours.tsv
 
 
+@working_on("finding neighbours")
 def find_neighbours(features: Sequence[Features], listed: int | None, seed: int) -> Neighbours:
     """`listed` neighbours an item go in the listing; None lists all. The graph does not depend on it."""
     main, *further = by_evidence(features)

@@ -19,7 +19,7 @@ from ncclust.structures.msa.consensus_alignment import aligned_cluster
 from ncclust.structures.published.best_subtree import FEWEST_LEAVES
 from ncclust.structures.published.model_rounds import CLOSE_NEIGHBOURS, Rounds, Search
 from ncclust.support.parallel import process_map_in_batches, thread_map
-from ncclust.support.progress import warn
+from ncclust.support.progress import warn, working_on
 from ncclust.support.settings import DEFAULT_SEED, PUBLISHED, option
 
 CLUSTERS_A_BATCH = 16
@@ -58,6 +58,7 @@ def require_programs(method: str, settings: RefineSettings) -> None:
         require_infernal("the published method" if settings.searches(method) else "building covariance models")
 
 
+@working_on("refining the clusters")
 def refine_clusters(
     clusters: Clusters,
     graph: NeighbourGraph,

@@ -11,6 +11,7 @@ from ncclust.structures.folding.folded import Folded
 from ncclust.structures.published.structure_graph import GRAPH_KERNEL, structure_graphs
 from ncclust.structures.sensitive.column_profiles import CHANNELS, column_profile
 from ncclust.support.parallel import process_map, spans
+from ncclust.support.progress import working_on
 from ncclust.support.ragged import Ragged
 from ncclust.support.settings import PUBLISHED, STRUCTURES
 
@@ -18,6 +19,7 @@ GRAPH_BATCH = 2048
 PROFILE_BATCH = 1024
 
 
+@working_on("encoding")
 def encode_structures(folded: Sequence[Folded], method: str) -> Features:
     alignments = [item.alignment for item in folded]
     ids, intervals, origins = ([getattr(item, name) for item in alignments] for name in ("id", "interval", "locus"))

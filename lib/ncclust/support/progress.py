@@ -1,8 +1,11 @@
 """Messages on standard error."""
 
+import os
 import sys
+import threading
 import time
 from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 from typing import TypeVar
 
 T = TypeVar("T")
@@ -10,12 +13,32 @@ T = TypeVar("T")
 SECONDS_BETWEEN_UPDATES = 10
 WARNINGS: list[str] = []  # of the running command, for its record and its report
 _last_said = time.monotonic()
+_under_way: list["Progress"] = []  # the innermost last
+# A worker that was forked while another thread prints would inherit standard error locked.
+_printing = threading.RLock()
+os.register_at_fork(before=_printing.acquire, after_in_parent=_printing.release, after_in_child=_printing.release)
 
 
-def begin_command() -> None:
+@contextmanager
+def reporting_on(command: str) -> Iterator[None]:
+    """A thread breaks each long silence, since one sort or one kernel cannot say how far it is."""
     global _last_said
-    _last_said = time.monotonic()
+    _last_said, ended = time.monotonic(), threading.Event()
     WARNINGS.clear()
+
+    def watch() -> None:
+        while not ended.wait(SECONDS_BETWEEN_UPDATES / 10):
+            if time.monotonic() - _last_said > 1.1 * SECONDS_BETWEEN_UPDATES:
+                say([work for work in _under_way if work.doing][-1].so_far())
+
+    with working_on(f"running {command}"):
+        watcher = threading.Thread(target=watch, daemon=True)
+        watcher.start()
+        try:
+            yield
+        finally:
+            ended.set()
+            watcher.join()
 
 
 def one_line(text: str) -> str:
@@ -26,7 +49,8 @@ def one_line(text: str) -> str:
 def say(message: str) -> None:
     global _last_said
     _last_said = time.monotonic()
-    print(f"ncclust: {one_line(message)}", file=sys.stderr, flush=True)
+    with _printing:
+        print(f"ncclust: {one_line(message)}", file=sys.stderr, flush=True)
 
 
 def warn(message: str) -> None:
@@ -38,16 +62,32 @@ class Progress:
     """Work that has a name says how far it is: when it takes long, or when many short steps made a long silence."""
 
     def __init__(self, doing: str) -> None:
-        self._doing, self._last = doing, time.monotonic()
+        self.doing, self._share = doing, ""
+        self._began = self._last = time.monotonic()
 
     def update(self, done: int, total: int) -> None:
-        if time.monotonic() - min(self._last, _last_said) > SECONDS_BETWEEN_UPDATES and done < total and self._doing:
-            say(f"{self._doing}: {done / total:.0%}")
-            self._last = time.monotonic()
+        if done < total and self.doing:
+            self._share = f"{done / total:.0%}"
+            if time.monotonic() - min(self._last, _last_said) > SECONDS_BETWEEN_UPDATES:
+                say(f"{self.doing}: {self._share}")
+                self._last = time.monotonic()
+
+    def so_far(self) -> str:
+        return f"{self.doing}: {self._share or 'still at it'} after {time.monotonic() - self._began:.0f} s"
+
+
+@contextmanager
+def working_on(doing: str) -> Iterator[Progress]:
+    """Also a decorator. It names the work in long silences."""
+    _under_way.append(progress := Progress(doing))
+    try:
+        yield progress
+    finally:
+        _under_way.remove(progress)
 
 
 def with_progress(items: Iterable[T], doing: str, total: int) -> Iterator[T]:
-    progress = Progress(doing)
-    for done, item in enumerate(items, 1):
-        yield item
-        progress.update(done, total)
+    with working_on(doing) as progress:
+        for done, item in enumerate(items, 1):
+            yield item
+            progress.update(done, total)

@@ -15,9 +15,10 @@ from ncclust.structures.io.region_cutting import BLOCKS, REGIONS, RegionCutter, 
 from ncclust.structures.io.stockholm import SHARD
 from ncclust.support.errors import InputError
 from ncclust.support.ledger import Ledger
-from ncclust.support.progress import say, warn
+from ncclust.support.progress import say, warn, working_on
 
 
+@working_on("reading alignments")
 def load_alignments(
     paths: Sequence[Path],
     settings: InputSettings,
