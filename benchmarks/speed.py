@@ -4,7 +4,16 @@ import argparse
 import os
 from pathlib import Path
 
-from benchmarks import speed_core, speed_galaxy, speed_genomes, speed_reads, speed_sequences, speed_structures
+from benchmarks import (
+    speed_core,
+    speed_galaxy,
+    speed_genomes,
+    speed_reads,
+    speed_sequences,
+    speed_structures,
+    speed_tools_reads,
+    speed_tools_structures,
+)
 from benchmarks.measure import print_table
 
 PARTS = {
@@ -12,6 +21,9 @@ PARTS = {
     "genomes": speed_genomes.rows,
     "sequences": speed_sequences.rows,
     "structures": speed_structures.rows,
+    "screens": speed_structures.screen_rows,
+    "read-tools": speed_tools_reads.rows,
+    "structure-tools": speed_tools_structures.rows,
     "core": speed_core.rows,
     "galaxy": speed_galaxy.rows,
 }
@@ -21,7 +33,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("data", type=Path, help="the folder with alignments/")
     parser.add_argument("scratch", type=Path, help="for simulated inputs, which later runs reuse")
-    parser.add_argument("--large", action="store_true", help="add 100 million records and 100,000 alignments")
+    parser.add_argument("--large", action="store_true", help="add the largest inputs, which take over an hour")
     parser.add_argument("--only", choices=PARTS, nargs="+", default=list(PARTS))
     arguments = parser.parse_args()
     arguments.scratch.mkdir(parents=True, exist_ok=True)

@@ -10,6 +10,7 @@ from benchmarks.scoring import score
 from ncclust.structures.io.loading import InputSettings, load_alignments
 from ncclust.structures.io.stockholm import write_stockholm
 from ncclust.support.ledger import Ledger
+from ncclust.support.settings import METHODS
 from simulator.families import screen
 
 
@@ -25,30 +26,38 @@ def stages(alignments: Path, scratch: Path, method: str) -> Cost:
     return one_by_one(commands)
 
 
+def screen_file(data: Path, scratch: Path, count: int) -> Path:
+    """Kept in `scratch` for later runs. Each size has a seed of its own."""
+    path = scratch / f"screen-{count}.sto"
+    if not path.exists():
+        real = load_alignments([data / "alignments" / "remote-dev" / "alignments.sto"], InputSettings(), Ledger())
+        write_stockholm(path.with_suffix(".partial"), chain(real, (one for one, _ in screen(count, seed=count))))
+        path.with_suffix(".partial").replace(path)
+    return path
+
+
+def whole(alignments: Path, scratch: Path, threads: int) -> Cost:
+    return measure([*NCCLUST, "rnascclust", alignments, "--out", scratch / "rnascclust-out", "--threads", threads])
+
+
 def rows(data: Path, scratch: Path, large: bool) -> Iterator[Row]:
-    def whole(alignments: Path, threads: int) -> Cost:
-        return measure([*NCCLUST, "rnascclust", alignments, "--out", scratch / "rnascclust-out", "--threads", threads])
-
-    def hidden_among(count: int, threads: int) -> tuple[Cost, str]:
-        path, real = (
-            scratch / f"screen-{count}.sto",
-            load_alignments([remote / "alignments.sto"], InputSettings(), Ledger()),
-        )
-        if not path.exists():
-            write_stockholm(path, chain(real, (alignment for alignment, _ in screen(count, seed=count))))
-        cost, found = whole(path, threads), score("alignments", scratch / "rnascclust-out", remote)
-        return cost, f"remote-dev among {count:,} (nn_f1 {found['nn_f1']}, ari {found['ari']})"
-
-    wide, remote = data / "alignments" / "wide-dev" / "alignments.sto", data / "alignments" / "remote-dev"
-    whole(remote / "alignments.sto", 1)  # compiles the kernels
-    stages(Path("test-data/alignments.sto"), scratch, "published")
+    wide = data / "alignments" / "wide-dev" / "alignments.sto"
+    whole(wide, scratch, 1)  # compiles the kernels
+    for method in METHODS:
+        stages(Path("test-data/alignments.sto"), scratch, method)
     vienna, name = measure([*BASELINE, wide]), "ViennaRNA's alignment fold"
+    yield Row("rnascclust, wide-dev, with alignments and report", whole(wide, scratch, 1), name, vienna)
     yield Row("wide-dev, the stages up to the clusters", stages(wide, scratch, "sensitive"), name, vienna)
-    yield Row("rnascclust, wide-dev, with alignments and report", whole(wide, 1), name, vienna)
     yield Row("wide-dev, published, the stages up to the candidates", stages(wide, scratch, "published"), name, vienna)
-    one_thread, work = hidden_among(10_000, 1)
-    two_threads, _ = hidden_among(10_000, 2)
-    yield Row(f"rnascclust, {work}, 2 threads", two_threads, "1 thread", one_thread)
-    if large:
-        cost, work = hidden_among(100_000, 2)
-        yield Row(f"rnascclust, {work}, 2 threads", cost, "among 10,000", two_threads)
+
+
+def screen_rows(data: Path, scratch: Path, large: bool) -> Iterator[Row]:
+    """Each size against the one before it, on two threads."""
+    whole(screen_file(data, scratch, 1_000), scratch, 1)  # compiles the kernels
+    baseline, name = whole(screen_file(data, scratch, 10_000), scratch, 1), "1 thread"
+    for count in (10_000, 100_000, 1_000_000)[: 3 if large else 1]:
+        cost = whole(screen_file(data, scratch, count), scratch, 2)
+        found = score("alignments", scratch / "rnascclust-out", data / "alignments" / "remote-dev")
+        kept = ", ".join(f"{kind} {found[kind]}" for kind in ("nn_f1", "ari", "family_f1"))
+        yield Row(f"rnascclust, remote-dev among {count:,} ({kept}), 2 threads", cost, name, baseline)
+        baseline, name = cost, f"among {count:,}"

@@ -2,6 +2,7 @@
 
 from collections import Counter
 from pathlib import Path
+from tempfile import NamedTemporaryFile
 
 import numpy as np
 from sklearn.metrics import roc_auc_score
@@ -32,7 +33,11 @@ def cluster_labels(out: Path, ids: list[str]) -> np.ndarray:
 
 def listed_neighbours(out: Path, ids: list[str]) -> tuple[np.ndarray, np.ndarray]:
     """Neighbours and similarities among `ids`, closest first. Ties go to the earlier id."""
-    graph = read_neighbours(out / "neighbours.tsv")
+    own = {"id", *ids}
+    with (out / "neighbours.tsv").open() as table, NamedTemporaryFile("w") as rows_of_ids:  # a screen has gigabytes
+        rows_of_ids.writelines(line for line in table if line.partition("\t")[0] in own)
+        rows_of_ids.flush()
+        graph = read_neighbours(Path(rows_of_ids.name))
     known = {name: row for row, name in enumerate(graph.ids)}
     rows, wanted = np.array([known.get(name, ABSENT) for name in ids]), {name: row for row, name in enumerate(ids)}
     renumbered = np.array([*(wanted.get(name, ABSENT) for name in graph.ids), ABSENT])
