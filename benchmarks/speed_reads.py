@@ -50,6 +50,11 @@ def long_loci(scratch: Path, count: int) -> Path:
     return path
 
 
+def counting_cost(reads: Path) -> Cost:
+    """The least of three, as the first may have to fetch the file from disk, and would flatter every ratio."""
+    return min((measure(["samtools", "view", "-c", reads]) for _ in range(3)), key=lambda cost: cost.cpu)
+
+
 def command(line: str, folder: Path, *given: object) -> list[object]:
     """A word that starts with ./ is a file in the folder."""
     folder.mkdir(exist_ok=True)
@@ -113,7 +118,7 @@ def rows(data: Path, scratch: Path, large: bool) -> Iterator[Row]:
     folder, small = scratch / "stages", simulated_bam(scratch, 100)
     one_by_one([*eight_stages(small, folder), *workflow_steps(small, folder)])
     reads = simulated_bam(scratch, 6_000)
-    counting = measure(["samtools", "view", "-c", reads])
+    counting = counting_cost(reads)
     yield Row("tags, 10 million records", run("tags", reads), "samtools view -c", counting)
     whole = run("blockclust", reads)
     yield Row("blockclust, 10 million records, 6,000 loci", whole, "samtools view -c", counting)

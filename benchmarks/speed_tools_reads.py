@@ -3,8 +3,8 @@
 from collections.abc import Iterator
 from pathlib import Path
 
-from benchmarks.measure import Row, measure, one_by_one
-from benchmarks.speed_reads import command, simulated_bam, simulated_genome, whole_tool, workflow_steps
+from benchmarks.measure import Row, one_by_one
+from benchmarks.speed_reads import command, counting_cost, simulated_bam, simulated_genome, whole_tool, workflow_steps
 from simulator.library_files import write_genome, write_gff3
 
 SAMPLES = 4  # that share the records, for `compare`
@@ -39,6 +39,6 @@ def tools(scratch: Path, loci: int) -> Iterator[tuple[str, list[object]]]:
 
 def rows(data: Path, scratch: Path, large: bool) -> Iterator[Row]:
     one_by_one(words for _, words in tools(scratch, 100))  # compiles the kernels
-    counting = measure(["samtools", "view", "-c", simulated_bam(scratch, 6_000)])
+    counting = counting_cost(simulated_bam(scratch, 6_000))
     for name, words in tools(scratch, 6_000):
         yield Row(f"{name}, 10 million records", one_by_one([words]), "samtools view -c", counting)
