@@ -34,8 +34,8 @@ LANES = BYTES // 2
 TARGETS = LANES // 2  # at once
 STEPS = 60  # in a score of 1
 SCALES = np.array([(STEPS * 2**16) ** 0.5] * BIAS + [STEPS] * 2, np.float32)
-# Each product is rounded down, by half a step on average, which the two biases make up for.
-ALLOWANCE = np.array([0] * BIAS + [BIAS / 4, 0], np.float32)
+# Each product is rounded down, which the two biases make up for. Along real alignments it loses 0.47 steps on average.
+ALLOWANCE = np.array([0] * BIAS + [0.47 * BIAS / 2, 0], np.float32)
 EXTENSION = round(GAP_EXTENSION * STEPS)
 ZERO = -(2**15)  # scores count from here, so that saturation keeps them from being negative
 PADDING = np.array([0] * BIAS + [ZERO, 0], np.int16)  # a position that matches nothing

@@ -14,6 +14,7 @@ from ncclust.structures.sensitive.pair_evidence import (
     LOG_SPAN,
     MEAN_CONSERVATION,
     PADDING,
+    PAIRING,
     SPAN_CLASSES,
     TETRALOOP_SPAN,
     CandidatePairs,
@@ -25,7 +26,8 @@ from ncclust.support.simd import BYTES, larger, load, spread, store
 
 LANES = BYTES // 8
 TRIPLETS = LETTERS**3
-CONTEXTS = SPAN_CLASSES * LETTERS * 2 * TRIPLETS**2
+KINDS = SPAN_CLASSES * LETTERS * 2  # of a context, by its span and what lies two steps in and out
+CONTEXTS = TRIPLETS**2 * KINDS
 
 
 class PairNetwork:
@@ -54,14 +56,18 @@ class PairNetwork:
 
     def _rows_of(self, candidates: CandidatePairs) -> np.ndarray:
         with self.lock:
-            contexts, missing = _contexts(candidates.letters.ravel(), candidates.pairing, candidates.pairs, self.rows)
-            if len(missing):
+            contexts = _contexts(candidates.letters.ravel(), candidates.pairs)
+            rows = self.rows.take(contexts)
+            if not rows.all():
+                missing = np.flatnonzero(rows == 0)
                 new, first = np.unique(contexts[missing], return_index=True)
                 evidence = _without_span_and_mean(candidates.evidence(missing[first]))
-                rows, self.filled = self.filled + np.arange(len(new)), self.filled + len(new)
+                added, self.filled = self.filled + np.arange(len(new)), self.filled + len(new)
                 # Not by BLAS, whose rounding may depend on which contexts come together.
-                self.table[rows], self.rows[new] = np.einsum("pf,fu->pu", evidence, self.first_layer, dtype=float), rows
-        return self.rows.take(contexts)
+                self.table[added] = np.einsum("pf,fu->pu", evidence, self.first_layer, dtype=float)
+                self.rows[new] = added
+                rows[missing] = self.rows[contexts[missing]]
+        return rows
 
 
 def _without_span_and_mean(evidence: np.ndarray) -> np.ndarray:
@@ -70,22 +76,19 @@ def _without_span_and_mean(evidence: np.ndarray) -> np.ndarray:
 
 
 @compiled
-def _contexts(letters: np.ndarray, pairing: np.ndarray, pairs: np.ndarray, rows: np.ndarray) -> tuple:
-    """Each pair's context, and the pairs whose context has no row."""
-    triplets = np.zeros(len(letters), np.uint32)
+def _contexts(letters: np.ndarray, pairs: np.ndarray) -> np.ndarray:
+    triplets, contexts, two = np.zeros(len(letters), np.uint32), np.empty(len(pairs), np.intp), np.uint64(2)
     for column in range(1, len(letters) - 1):
         triplets[column] = (letters[column - 1] * LETTERS + letters[column]) * LETTERS + letters[column + 1]
-    contexts, missing, count = np.empty(len(pairs), np.intp), np.empty(len(pairs) + 1, np.intp), np.uint64(0)
     for pair in range(len(pairs)):
-        left, right = pairs[pair, 0] + PADDING, pairs[pair, 1] + PADDING
-        further_in = np.int64(pairing[np.uint64(left + 2), np.uint64(right - 2)])
-        further_in = letters[right - 2] if right - left == TETRALOOP_SPAN else further_in
-        further_out = np.int64(pairing[np.uint64(left - 2), np.uint64(right + 2)])
-        kind = (min(right - left - LEAST_SPAN, SPAN_CLASSES - 1) * LETTERS + further_in) * 2 + further_out
-        contexts[pair] = (kind * TRIPLETS + triplets[np.uint64(left)]) * TRIPLETS + triplets[np.uint64(right)]
-        missing[count] = pair
-        count += np.uint64(rows[np.uint64(contexts[pair])] == 0)
-    return contexts, missing[:count]
+        left, right = np.uint64(pairs[pair, 0] + PADDING), np.uint64(pairs[pair, 1] + PADDING)
+        span = pairs[pair, 1] - pairs[pair, 0]
+        further_in = np.int64(PAIRING[letters[left + two], letters[right - two]]) * (span >= LEAST_SPAN + 4)
+        further_in = letters[right - two] if span == TETRALOOP_SPAN else further_in
+        further_out = np.int64(PAIRING[letters[left - two], letters[right + two]])
+        kind = (min(span - LEAST_SPAN, SPAN_CLASSES - 1) * LETTERS + further_in) * 2 + further_out
+        contexts[pair] = (triplets[left] * TRIPLETS + triplets[right]) * KINDS + kind
+    return contexts
 
 
 @compiled
