@@ -20,4 +20,4 @@ def test_one_long_step_is_named_while_it_runs(monkeypatch):
     monkeypatch.setattr(progress, "say", lambda message: (said.append(message), heard.set()))
     with progress.reporting_on("cluster"), progress.working_on("sorting"), progress.working_on(""):
         assert heard.wait(60)
-    assert any(message.startswith("sorting: still at it after ") for message in said)
+    assert any(message.startswith("sorting: still at it, ") for message in said)

@@ -7,6 +7,7 @@ import re
 import stat
 import tempfile
 from collections.abc import Callable
+from contextlib import ExitStack
 from pathlib import Path
 from typing import Any
 
@@ -14,7 +15,7 @@ import numba
 from numba.core import caching, event
 from numba.core.runtime import rtsys
 
-from ncclust.support.progress import say
+from ncclust.support.progress import say, working_on
 
 LIBRARY = Path(__file__).parents[2]
 # Galaxy gives each job its own HOME and TMPDIR, so only fixed folders outlive a job.
@@ -97,17 +98,24 @@ class KernelLocator(caching.UserProvidedCacheLocator):
 
 
 class CompilationNotice(event.Listener):
+    """numba compiles under one lock, so its events nest."""
+
+    def __init__(self) -> None:
+        self._under_way: list[ExitStack] = []
+
     def on_start(self, started: event.Event) -> None:
         if started.data["dispatcher"].py_func.__module__.startswith("ncclust."):
             _announce()
+        self._under_way.append(ExitStack())
+        self._under_way[-1].enter_context(working_on("compiling kernels"))
 
     def on_end(self, ended: event.Event) -> None:
-        """numba requires both hooks."""
+        self._under_way.pop().close()
 
 
 @functools.cache
 def _announce() -> None:
-    say(f"compiling kernels; this happens once, and they are kept in {cache_folder()}")
+    say(f"compiling kernels; each is compiled at its first use, and kept in {cache_folder()}")
 
 
 numba.config.CACHE_LOCATOR_CLASSES = ",".join(

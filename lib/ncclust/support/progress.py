@@ -23,13 +23,15 @@ os.register_at_fork(before=_printing.acquire, after_in_parent=_printing.release,
 def reporting_on(command: str) -> Iterator[None]:
     """A thread breaks each long silence, since one sort or one kernel cannot say how far it is."""
     global _last_said
-    _last_said, ended = time.monotonic(), threading.Event()
+    _last_said = began = time.monotonic()
+    ended = threading.Event()
     WARNINGS.clear()
 
     def watch() -> None:
         while not ended.wait(SECONDS_BETWEEN_UPDATES / 10):
             if time.monotonic() - _last_said > 1.1 * SECONDS_BETWEEN_UPDATES:
-                say([work for work in _under_way if work.doing][-1].so_far())
+                named = [work for work in _under_way if work.doing]
+                say(f"{named[-1].so_far()}, {time.monotonic() - began:.0f} s into the run")
 
     with working_on(f"running {command}"):
         watcher = threading.Thread(target=watch, daemon=True)
@@ -63,7 +65,7 @@ class Progress:
 
     def __init__(self, doing: str) -> None:
         self.doing, self._share = doing, ""
-        self._began = self._last = time.monotonic()
+        self._last = time.monotonic()
 
     def update(self, done: int, total: int) -> None:
         if done < total and self.doing:
@@ -73,7 +75,7 @@ class Progress:
                 self._last = time.monotonic()
 
     def so_far(self) -> str:
-        return f"{self.doing}: {self._share or 'still at it'} after {time.monotonic() - self._began:.0f} s"
+        return f"{self.doing}: {self._share or 'still at it'}"
 
 
 @contextmanager
