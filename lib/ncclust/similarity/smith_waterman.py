@@ -39,6 +39,7 @@ ALLOWANCE = np.array([0] * BIAS + [0.47 * BIAS / 2, 0], np.float32)
 EXTENSION = round(GAP_EXTENSION * STEPS)
 ZERO = -(2**15)  # scores count from here, so that saturation keeps them from being negative
 PADDING = np.array([0] * BIAS + [ZERO, 0], np.int16)  # a position that matches nothing
+PADDING_WORDS = PADDING.view(np.uint64)
 
 
 def quantised(vectors: np.ndarray) -> np.ndarray:
@@ -132,22 +133,33 @@ def _align(
     zero, extension = spread(np.int16(ZERO)), spread(np.int16(EXTENSION))
     state, steps = aligned(2 * len(query) * LANES, np.int16), offsets[group[0] + 1] - offsets[group[0]] + 1
     state[:] = ZERO
-    result, target = aligned(steps * LANES, np.int16), aligned(LANES * WIDTH, np.int16)
+    result, target = aligned(steps * LANES, np.int16), aligned(TARGETS * WIDTH, np.int16)
     # A position is copied as two words.
-    words, padding, staged = targets.ravel().view(np.uint64), PADDING.view(np.uint64), target.view(np.uint64)
+    words, staged = targets.ravel().view(np.uint64), target.view(np.uint64)
+    starts, lengths = np.zeros(TARGETS, np.uint64), np.zeros(TARGETS, np.int64)
+    for member, item in enumerate(group):
+        if item >= 0:
+            starts[member], lengths[member] = 2 * offsets[item], offsets[item + 1] - offsets[item]
     for cell in range(len(staged)):
-        staged[cell] = padding[cell % 2]
-    best = diagonal = down = zero
-    for step in range(steps):
-        for member, item in enumerate(group):
-            if item >= 0:
-                source, to = np.uint64(2 * (offsets[item] + step)), np.uint64(4 * member)
-                for word in (np.uint64(0), np.uint64(1)):
-                    staged[to + word + np.uint64(2)] = staged[to + word]
-                    staged[to + word] = words[source + word] if source < 2 * offsets[item + 1] else padding[word]
-        a, b, c = load_column(target, 0, WIDTH), load_column(target, 1, WIDTH), load_column(target, 2, WIDTH)
-        d, e, f = load_column(target, 3, WIDTH), load_column(target, 4, WIDTH), load_column(target, 5, WIDTH)
-        bias, gap_cost = load_column(target, BIAS, WIDTH), load_column(target, GAP_COST, WIDTH)
+        staged[cell] = PADDING_WORDS[cell % 2]
+    unfinished = TARGETS
+    best = diagonal = down = bias = zero
+    a = b = c = d = e = f = gap_cost = spread(np.int16(0))
+    for step in range(-1, steps):
+        a, b = evens_in_turn(load_column(target, 0, WIDTH), a), evens_in_turn(load_column(target, 1, WIDTH), b)
+        c, d = evens_in_turn(load_column(target, 2, WIDTH), c), evens_in_turn(load_column(target, 3, WIDTH), d)
+        e, f = evens_in_turn(load_column(target, 4, WIDTH), e), evens_in_turn(load_column(target, 5, WIDTH), f)
+        bias = evens_in_turn(load_column(target, BIAS, WIDTH), bias)
+        gap_cost = evens_in_turn(load_column(target, GAP_COST, WIDTH), gap_cost)
+        # Positions are copied a step ahead, since a wide load right after narrow stores would wait for them.
+        while unfinished and lengths[unfinished - 1] <= step + 1:
+            unfinished -= 1
+            staged[2 * unfinished], staged[2 * unfinished + 1] = PADDING_WORDS[0], PADDING_WORDS[1]
+        for member in range(unfinished):
+            source = starts[member] + np.uint64(2 * step + 2)
+            staged[2 * member], staged[2 * member + 1] = words[source], words[source + np.uint64(1)]
+        if step < 0:
+            continue
         diagonal, down = evens_in_turn(zero, diagonal), evens_in_turn(zero, down)
         for position in range(len(query)):
             at, here = 2 * WIDTH * position, 2 * LANES * position

@@ -72,12 +72,13 @@ def load(typing: Any, array: Any, offset: Any) -> Any:
 
 @intrinsic(prefer_literal=True)
 def load_column(typing: Any, array: Any, column: Any, width: Any) -> Any:
-    """Of a table with a row for each lane. The column and the width are constants."""
+    """Of a table with a row for each two lanes. The column and the width are constants."""
     kind = Lanes(array.dtype)
-    cells = range(column.literal_value, kind.count * width.literal_value, width.literal_value)
+    size = kind.count // 2 * width.literal_value
+    cells = [lane // 2 * width.literal_value + column.literal_value for lane in range(kind.count)]
 
     def emit(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
-        table = builder.load(_address(context, builder, signature, (arguments[0], _INDEX(0)), cells.stop), align=1)
+        table = builder.load(_address(context, builder, signature, (arguments[0], _INDEX(0)), size), align=1)
         return _shuffled(builder, table, table, cells)
 
     return kind(array, column, width), emit

@@ -70,9 +70,14 @@ def corrected_g(codes: np.ndarray, weights: np.ndarray) -> np.ndarray:
     else:
         expected = np.einsum("bij,bi->ij", margins, np.log(frequencies))
         half_g = -(expected + expected.T + totals * np.log(totals))
+        # The counts of two bases, taken the other way round, are the transpose.
+        terms = np.zeros_like(half_g)
         for base in range(4):
-            counts = weighted[base] @ bases
-            half_g += np.einsum("bij,bij->ij", counts, np.log(counts + TINY))
+            counts = weighted[base] @ bases[base:]
+            logs = np.log(counts + TINY)
+            logs[0] /= 2
+            terms += np.einsum("bij,bij->ij", counts, logs)
+        half_g += terms + terms.T
     np.fill_diagonal(half_g, 0)
     means = half_g.sum(axis=0) / (width - 1)
     return 2 * (half_g - np.outer(means, means / max(means.mean(), TINY)))

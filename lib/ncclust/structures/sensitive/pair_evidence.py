@@ -114,7 +114,7 @@ def _list_pairs(letters: np.ndarray, weights: np.ndarray) -> tuple[np.ndarray, .
     """The pairs that most rows can form and that stack on another such pair; frequencies, conservation and pairing."""
     size, count = len(letters), np.uint64(0)
     frequencies, conservation = np.zeros((size, LETTERS), np.float32), np.zeros(size, np.float32)
-    able, pairing = np.zeros((AMBIGUOUS, size), np.float32), np.zeros((size, size), np.float32)
+    able, pairing = np.empty((AMBIGUOUS, size), np.float32), np.zeros((size, size), np.float32)
     for row, weight in enumerate(weights):
         for column in range(size):
             frequencies[column, letters[column, row]] += weight
@@ -160,39 +160,42 @@ def _describe(
             backwards[column, row] = (letters[column, row] * LETTERS + letters[column - 1, row]) * 24
     depth = -np.log(depth)
     for pair in range(len(pairs)):
-        left, right, value = np.uint64(pairs[pair, 0] + PADDING), np.uint64(pairs[pair, 1] + PADDING), values[pair]
+        left, right = np.uint64(pairs[pair, 0] + PADDING), np.uint64(pairs[pair, 1] + PADDING)
         first_eight = second_eight = outside = spread(0.0)
         for row in range(len(weights)):
             share, inner = spread(np.float64(weights[row])), onwards[left, row] + backwards[right, row]
             first_eight = first_eight + share * load(row_features, inner)
             second_eight = second_eight + share * load(row_features, inner + 8)
             outside = outside + share * load(row_features, onwards[right, row] + backwards[left, row] + 16)
-        store(value, 0, first_eight)
-        store(value, 8, second_eight)
-        store(value, OUTER_ENERGIES, outside)
+        store(values, pair * EVIDENCE_WIDTH, first_eight)
+        store(values, pair * EVIDENCE_WIDTH + 8, second_eight)
+        store(values, pair * EVIDENCE_WIDTH + OUTER_ENERGIES, outside)
         span = pairs[pair, 1] - pairs[pair, 0]
         for row in range(len(weights) if span == TETRALOOP_SPAN else 0):
             after, third, before = letters[left + one, row], letters[right - one - one, row], letters[right - one, row]
             gnra, uncg = after == 2 and third in (0, 2) and before == 0, after == 3 and third == 1 and before == 2
-            value[TETRALOOP] += weights[row] * (gnra or uncg)
+            values[pair, TETRALOOP] += weights[row] * (gnra or uncg)
         covariation = by_chance = np.float32(0)
         for first in range(6):
             for second in range(first):
-                covariation += value[first] * value[second] * CHANGES[first, second]
+                covariation += values[pair, first] * values[pair, second] * CHANGES[first, second]
         for five in range(4):
             for three in range(4):
                 by_chance += frequencies[left, five] * frequencies[right, three] * PAIRING[five, three]
-        value[COVARIATION], value[EXCESS_PAIRING] = 4 * covariation, 4 * (pairing[left, right] - by_chance)
-        value[NEIGHBOURS_PAIRING] = pairing[left + one, right - one]
-        value[NEIGHBOURS_PAIRING + 1] = pairing[left - one, right + one]
-        value[NEIGHBOURS_PAIRING + 2] = pairing[left + one + one, right - one - one]
-        value[NEIGHBOURS_PAIRING + 3] = pairing[left - one - one, right + one + one]
-        value[CONSERVATION] = conservation[left] + conservation[right] - 1
-        value[CONSERVATION + 1] = conservation[left + one] + conservation[right - one] - 1
-        value[CONSERVATION + 2] = conservation[left - one] + conservation[right + one] - 1
-        value[CONSERVATION + 3] = abs(conservation[left] - conservation[right])
-        value[DEPTH], value[MEAN_CONSERVATION] = depth, mean_conservation
-        value[LOG_SPAN], value[CONSTANT] = spans[np.uint64(span)], 1
+        values[pair, COVARIATION], values[pair, EXCESS_PAIRING] = (
+            4 * covariation,
+            4 * (pairing[left, right] - by_chance),
+        )
+        values[pair, NEIGHBOURS_PAIRING] = pairing[left + one, right - one]
+        values[pair, NEIGHBOURS_PAIRING + 1] = pairing[left - one, right + one]
+        values[pair, NEIGHBOURS_PAIRING + 2] = pairing[left + one + one, right - one - one]
+        values[pair, NEIGHBOURS_PAIRING + 3] = pairing[left - one - one, right + one + one]
+        values[pair, CONSERVATION] = conservation[left] + conservation[right] - 1
+        values[pair, CONSERVATION + 1] = conservation[left + one] + conservation[right - one] - 1
+        values[pair, CONSERVATION + 2] = conservation[left - one] + conservation[right + one] - 1
+        values[pair, CONSERVATION + 3] = abs(conservation[left] - conservation[right])
+        values[pair, DEPTH], values[pair, MEAN_CONSERVATION] = depth, mean_conservation
+        values[pair, LOG_SPAN], values[pair, CONSTANT] = spans[np.uint64(span)], 1
         if span < LEAST_SPAN + SPAN_CLASSES - 1:
-            value[SHORT_SPANS + span - LEAST_SPAN] = 1
+            values[pair, SHORT_SPANS + span - LEAST_SPAN] = 1
     return values
