@@ -8,7 +8,7 @@ match by how probably, in the pass before, the partners of its two columns match
 import json
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, lru_cache
 from pathlib import Path
 from typing import NamedTuple
 
@@ -141,15 +141,13 @@ def _embed_together(profiles: Sequence[ColumnProfile]) -> None:
 
 
 def column_scores(first: ColumnProfile, second: ColumnProfile, same_side: float) -> np.ndarray:
-    scoring = first.scoring
-    weights = [
-        *[scoring.same_base] * 4,
-        scoring.same_ring,
-        -scoring.match_cost,
-        scoring.both_unpaired,
-        *[same_side] * 2,
-    ]
-    return (first.columns.vectors * np.array(weights, np.float32)) @ second.columns.vectors.T
+    return (first.columns.vectors * _term_weights(first.scoring, same_side)) @ second.columns.vectors.T
+
+
+@lru_cache(4)
+def _term_weights(scoring: Scoring, same_side: float) -> np.ndarray:
+    others = scoring.same_ring, -scoring.match_cost, scoring.both_unpaired, same_side, same_side
+    return np.array([*[scoring.same_base] * 4, *others], np.float32)
 
 
 def similarity(first: ColumnProfile, second: ColumnProfile) -> float:

@@ -44,7 +44,7 @@ class CandidatePairs:
     letters: np.ndarray  # a row a column
     frequencies: np.ndarray
     conservation: np.ndarray
-    pairing: np.ndarray  # the share of rows in which two columns can pair
+    pairing: np.ndarray  # the share of rows in which two columns can pair, above the diagonal
 
     @classmethod
     def of(cls, codes: np.ndarray, weights: np.ndarray) -> "CandidatePairs":
@@ -52,7 +52,9 @@ class CandidatePairs:
         columns = consensus_columns(codes, weights)
         letters = np.full((len(columns) + 2 * PADDING, len(codes)), GAP, np.uint8)
         letters[PADDING:-PADDING] = codes.T[columns]
-        pairs, frequencies, conservation, pairing = _list_pairs(letters, weights)
+        present, able, frequencies, conservation = _by_base(letters, weights)
+        pairing = present @ able
+        pairs = _list_pairs(pairing)
         return cls(columns, pairs, weights, letters, frequencies, conservation, pairing)
 
     @property
@@ -110,31 +112,38 @@ def turner_energies() -> np.ndarray:
 
 
 @compiled
-def _list_pairs(letters: np.ndarray, weights: np.ndarray) -> tuple[np.ndarray, ...]:
-    """The pairs that most rows can form and that stack on another such pair; frequencies, conservation and pairing."""
-    size, count = len(letters), np.uint64(0)
+def _by_base(letters: np.ndarray, weights: np.ndarray) -> tuple[np.ndarray, ...]:
+    """For each row and base, its weight where a column has it, and 1 where a column can pair with it. Then each
+    column's frequencies and conservation."""
+    size, kinds = len(letters), len(weights) * AMBIGUOUS
+    present, able = np.empty((size, kinds), np.float32), np.empty((kinds, size), np.float32)
     frequencies, conservation = np.zeros((size, LETTERS), np.float32), np.zeros(size, np.float32)
-    able, pairing = np.empty((AMBIGUOUS, size), np.float32), np.zeros((size, size), np.float32)
-    for row, weight in enumerate(weights):
-        for column in range(size):
-            frequencies[column, letters[column, row]] += weight
+    for column in range(size):
+        for row in range(len(weights)):
+            letter = letters[column, row]
+            frequencies[column, letter] += weights[row]
             for base in range(AMBIGUOUS):
-                able[base, column] = weight * PAIRING[base, letters[column, row]]
-        for left in range(size - LEAST_SPAN):
-            if letters[left, row] < AMBIGUOUS:
-                for right in range(np.uint64(left + LEAST_SPAN), np.uint64(size)):
-                    pairing[left, right] += able[letters[left, row], right]
-    pairs, is_stacked = np.empty((size * size // 2, 2), np.int32), np.empty(size, np.uint8)
-    for left in range(PADDING, size - PADDING):
+                present[column, row * AMBIGUOUS + base] = weights[row] * (letter == base)
+                able[row * AMBIGUOUS + base, column] = PAIRING[base, letter]
         for base in range(AMBIGUOUS):
-            conservation[left] += frequencies[left, base] ** 2
-        own, inner, outer = pairing[left, left:], pairing[left + 1, left - 1 :], pairing[left - 1, left + 1 :]
-        for span in range(len(outer)):
-            is_stacked[span] = (own[span] > LEAST_PAIRING_SHARE) & (max(inner[span], outer[span]) > LEAST_PAIRING_SHARE)
-        for span in range(len(outer)):
-            pairs[count, 0], pairs[count, 1] = left - PADDING, left - PADDING + span
-            count += is_stacked[span]
-    return pairs[:count], frequencies, conservation, pairing
+            conservation[column] += frequencies[column, base] ** 2
+    return present, able, frequencies, conservation
+
+
+@compiled
+def _list_pairs(pairing: np.ndarray) -> np.ndarray:
+    """The pairs that most rows can form and that stack on another such pair. Too short spans are cleared first."""
+    size, count, one = len(pairing), np.uint64(0), np.uint64(1)
+    for left in range(size):
+        for right in range(left, min(left + LEAST_SPAN, size)):
+            pairing[left, right] = 0
+    pairs = np.empty((size * size // 2, 2), np.int32)
+    for left in range(np.uint64(PADDING), np.uint64(size - PADDING)):
+        for right in range(left + np.uint64(LEAST_SPAN), np.uint64(size - PADDING)):
+            neighbour = max(pairing[left + one, right - one], pairing[left - one, right + one])
+            pairs[count, 0], pairs[count, 1] = np.int32(left) - PADDING, np.int32(right) - PADDING
+            count += np.uint64(min(pairing[left, right], neighbour) > LEAST_PAIRING_SHARE)
+    return pairs[:count]
 
 
 @compiled(fastmath=True)
