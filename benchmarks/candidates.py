@@ -12,7 +12,7 @@ from ncclust.cli.model_options import given_model
 from ncclust.pipelines.blockclust import BlockClustSettings, blockclust
 from ncclust.reads.annotation.candidate_genes import NEW, STATUSES, UNLIKELY, candidate_genes
 from ncclust.reads.annotation.gene_classes import BACKGROUND, UNKNOWN, VAGUE_CLASSES
-from ncclust.reads.annotation.gene_overlaps import LabelSettings, best_genes, find_overlaps
+from ncclust.reads.annotation.gene_overlaps import LabelSettings, find_overlaps, locus_labels
 from ncclust.reads.annotation.known_genes import read_annotation
 from ncclust.reads.annotation.nearby_genes import listed_genes, nearby_genes
 from ncclust.reads.loci.blockbuster import BlockSettings
@@ -45,7 +45,7 @@ def trials(tags: Path, model_file: Path | None) -> Iterator[tuple[float, ...]]:
             gene[1:3] for row in np.flatnonzero(thirds == third) for gene in listed_genes(loci.columns["genes"][row])
         }
         genes = [gene for gene in annotation.all_genes if gene[1:3] not in hidden]
-        labels = best_genes(groups, genes, find_overlaps(groups, genes), LabelSettings.min_overlap)
+        labels = locus_labels(groups, genes, find_overlaps(groups, genes), LabelSettings.min_overlap)
         names, kinds = ([gene[field] if gene else "" for gene in labels] for field in (4, 5))
         seen = loci.with_columns({"annotation": names, "class": kinds})
         seen = seen.with_columns(nearby_genes(groups, seen, genes))

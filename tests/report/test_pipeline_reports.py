@@ -3,12 +3,17 @@
 import json
 import re
 from collections import Counter
+from dataclasses import replace
 
 import numpy as np
 import pytest
 from PIL import Image
 
 from ncclust.report.figures.colours import BLUE
+from ncclust.report.figures.guides import shortened
+from ncclust.report.figures.marks import LETTER_WIDTH
+from ncclust.report.sections.structure_elements import cluster_words
+from ncclust.structures.msa.aligned_cluster import AlignedCluster, ClusterEvidence
 
 
 @pytest.fixture(scope="module")
@@ -133,3 +138,39 @@ def test_many_warnings_do_not_crowd_out_the_short_report(ncclust, test_data, tmp
     short = (tmp_path / "short.md").read_text()
     assert "292 more warnings" in short and "## All clusters" in short
     assert (tmp_path / "page.html").read_text().count("none of its records") == 300
+
+
+def test_the_share_of_reads_is_said_and_so_is_the_loss_of_another_run(ncclust, read_page, test_data, tmp_path, capfd):
+    reads, out = tmp_path / "reads.bed", tmp_path / "out"
+    reads.write_text("".join(f"c\t{at}\t{at + 22}\tt{at}|{n}|1\t{n}\t+\n" for at, n in ((10, 90), (500, 5), (900, 5))))
+    ncclust("blockclust", reads, "--out", out)
+    said = capfd.readouterr().err
+    for text in (said, read_page(out / "report.html").text):
+        assert "90.0% of the mapped reads lie in loci" in text and "too few reads for a locus" in text
+    ncclust("rnascclust", test_data / "sequences.fasta", "--out", out)
+    assert "replaces the results of blockclust" in capfd.readouterr().err and "replaces" not in said
+    assert "Input: sequences.fasta." in read_page(out / "report.html").text
+
+
+def test_windows_are_called_windows(ncclust, read_page, test_data, tmp_path):
+    ncclust("rnascclust", test_data / "alignments.maf", "--window", 70, "--out", tmp_path)
+    text = read_page(tmp_path / "report.html").text
+    assert "windows analysed" in text and "one RNA can be in several" in text
+
+
+def test_a_consensus_pair_is_one_that_a_row_has_and_low_support_is_said():
+    rows = ["GAAAC", "CAAAG", "AAAAU", "AAAAA", "UAAAA", "GAAAC", "AAAAA"]
+    cluster = AlignedCluster(1, list("abcdefg"), rows, "(...)", [], 0.7, 0.03)
+    assert cluster.consensus() == ("GAAAC", "(...)")
+    assert "Support is low (3%)" in cluster_words(cluster)
+    hairpin = ClusterEvidence(1, 0, None, 0, ClusterEvidence.UNTESTED, "", 0)
+    for other in (replace(cluster, support=0.8), replace(cluster, evidence=hairpin)):
+        assert "Support" not in cluster_words(other)
+
+
+def test_a_label_is_never_cut_inside_a_number():
+    label = "NC_007605.genome:0-171823(+):141880-142000(+)"
+    for room in range(20, 400, 3):
+        short = shortened(label, room)
+        assert set(re.findall(r"\d+", short)) <= set(re.findall(r"\d+", label))
+        assert len(short) <= room / (LETTER_WIDTH * 12)

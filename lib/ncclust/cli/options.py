@@ -100,6 +100,8 @@ def add_dropped(parser: ArgumentParser) -> None:
 def report_dropped(arguments: Namespace, outputs: Outputs, ledger: Ledger) -> None:
     """Say what was dropped, and list it if `--dropped` or `--record` asks."""
     outputs.ledger = ledger
+    if share := ledger.share_in_loci():
+        say(share)
     for unit, reasons in ledger.reasons.items():
         for reason, count in reasons.most_common():
             say(f"dropped {count:,} of {ledger.read[unit]:,} {unit}: {reason}")

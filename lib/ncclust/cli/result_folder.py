@@ -5,6 +5,7 @@ import shutil
 import zipfile
 from argparse import Namespace
 from collections.abc import Callable, Iterator, Mapping
+from contextlib import suppress
 from functools import partial
 from pathlib import Path
 from typing import Any
@@ -32,10 +33,11 @@ from ncclust.structures.msa import aligned_cluster_files
 from ncclust.structures.msa.ortholog_alignments import has_orthologs, write_ortholog_alignments
 from ncclust.structures.msa.part_bed import write_part_bed
 from ncclust.structures.rfam.family_tables import write_families
-from ncclust.support.io.run_record import RUN_FILE, files_of_run, write_dropped, write_record
+from ncclust.support.errors import InputError
+from ncclust.support.io.run_record import RUN_FILE, files_of_run, read_record, write_dropped, write_record
 from ncclust.support.io.tables import write_columns
 from ncclust.support.parallel import process_map
-from ncclust.support.progress import working_on
+from ncclust.support.progress import say, working_on
 
 # Its name, its writer, and what that takes after the path. It is left out if any of that is None.
 ResultFile = tuple[str, Callable[..., None], *tuple[Any, ...]]
@@ -50,7 +52,11 @@ class Results:
         outputs.reserve(arguments.out)
         self._draft = outputs.folder(arguments.out)
         again = {path.resolve() for path in (arguments.markdown, arguments.archive) if path}
-        outputs.remove(path for path in files_of_run(arguments.out) if path.resolve() not in again)
+        earlier = files_of_run(arguments.out)
+        outputs.remove(path for path in earlier if path.resolve() not in again)
+        with suppress(InputError):
+            if earlier and (command := read_record(arguments.out / RUN_FILE).command) != arguments.command:
+                say(f"warning: when this run ends, it replaces the results of {command} in {arguments.out}")
 
     def finish(self, findings: Findings, listing: NeighbourGraph) -> None:
         arguments, outputs, out = self._arguments, self._outputs, self._arguments.out.resolve()

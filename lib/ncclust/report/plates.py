@@ -5,6 +5,7 @@ from collections.abc import Container, Sequence
 from difflib import get_close_matches
 from urllib.parse import unquote
 
+from ncclust.reads.annotation.gene_overlaps import names_in
 from ncclust.report.content import CLUSTER, ITEM, Element, Figure, counted, listed
 from ncclust.report.findings import Findings
 from ncclust.report.render.figure_file import Plate
@@ -26,8 +27,9 @@ Meaning = tuple[str, str]  # the kind of thing, and its name
 
 def plates_of(findings: Findings, names: Sequence[str]) -> list[Plate]:
     genes: dict[str, list[int]] = {}
-    for item, gene in enumerate(findings.locus_column("annotation")):
-        genes.setdefault(gene.lower(), []).append(item)
+    for item, label in enumerate(findings.locus_column("annotation")):
+        for gene in sorted(names_in(label.lower())):
+            genes.setdefault(gene, []).append(item)
     genes.pop("", None)
     meanings = [_meaning(findings, genes, name) for name in names]
     kind, plates = evidence_kind(findings), []

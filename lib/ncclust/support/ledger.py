@@ -4,6 +4,8 @@ from collections import Counter, defaultdict
 from dataclasses import dataclass, field
 from typing import Any
 
+READS_IN_LOCI = "reads in loci"  # a note
+
 
 @dataclass(frozen=True)
 class Dropped:
@@ -31,6 +33,14 @@ class Ledger:
         """Drop things too many to list, such as unmapped records."""
         if count:
             self.reasons[unit][reason] += count
+
+    def share_in_loci(self) -> str:
+        """In words, if tags were dropped. Those are mostly rare reads, so their number overstates the loss."""
+        kept, total = self.notes[READS_IN_LOCI], sum(self.mapped_reads.values())
+        if not (kept and total and self.reasons.get("tags")):
+            return ""
+        share = min(kept / total, 1)
+        return f"{share:.1%} of the mapped reads lie in loci; the dropped tags (distinct reads) hold {1 - share:.1%}"
 
     def summary(self) -> dict[str, Any]:
         return {

@@ -204,3 +204,15 @@ def test_a_library_of_sirnas_alone_matches_by_its_regions(annotate, tsv):
     mirnas = (f"chr1 {at} {at + 80} m{at} miRNA +" for at in range(500_000, 600_000, 5000))
     genes = tsv("genes", "chr1 0 150000 roo siRNA +", *mirnas)
     assert {locus["class"] for locus in annotate(tags, "--annotation", genes)} == {"siRNA"}
+
+
+def test_genes_of_one_class_that_hold_the_reads_together_label_the_locus(annotate, tsv):
+    tags = ["chr1 150 172 a 60 +", "chr1 200 222 b 60 +"]
+    first, mature = bed("mir-1", "miRNA"), ("chr1", 150, 172, "miR-1-3p", "miRNA", "+")
+
+    def label(*genes):
+        (row,) = annotate(tags, "--annotation", tsv("genes", *genes))
+        return [row[name] for name in ("annotation", "class", "gene_start", "gene_end")]
+
+    assert label(first, mature, ("chr1", 190, 270, "mir-2", "miRNA", "+")) == ["mir-1, mir-2", "miRNA", "100", "270"]
+    assert label(first, mature) == label(first, ("chr1", 190, 270, "t", "tRNA", "+")) == [""] * 4

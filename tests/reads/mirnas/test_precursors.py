@@ -134,3 +134,19 @@ def test_a_call_without_a_hairpin_or_a_genome_says_so(ncclust, refusal, result, 
     ncclust("annotate", result / "blocks.txt", "--out", tmp_path / "plain")
     options = "--loci", tmp_path / "plain", "--genome", genome, "--out", tmp_path / "none"
     assert "no predictions" in refusal("mirnas", result / "blocks.txt", *options)
+
+
+def test_the_next_mirna_of_a_cluster_is_not_taken_for_the_star(ncclust, table, tmp_path):
+    random = np.random.default_rng(2)
+    bases, mature, star = hairpin(14, random)
+    # The neighbour's read could pair with the mature read, but less well than the true star does.
+    rival = reverse_complement(bases[mature[0] + 2 : mature[1] - 2])
+    bases = bases[:55] + "AA" + rival + "AA" + bases[76:]
+    reads = Counter({("c", *mature, "+"): 900, ("c", *star, "+"): 20, ("c", 55, 76, "+"): 700})
+    write_library(tmp_path, {"c": bases}, reads)
+    blocks, loci, out = tmp_path / "blocks.txt", tmp_path / "loci.tsv", tmp_path / "mirnas.tsv"
+    ncclust("blocks", tmp_path / "tags.bed", "--out", blocks)
+    loci.write_text(f"id\tchrom\tstart\tend\tstrand\tprediction\tprobability\nlocus_1\tc\t55\t{star[1]}\t+\tmiRNA\t1\n")
+    ncclust("mirnas", blocks, "--loci", loci, "--genome", tmp_path / "genome.fa", "--out", out)
+    (row,) = table(out)
+    assert (row["start"], row["star"], row["failed_criteria"]) == ("101", bases[slice(*star)], "")

@@ -198,3 +198,10 @@ def test_only_the_results_of_an_earlier_run_are_skipped_and_that_is_listed(ncclu
 def test_ensembl_compara_blocks_are_read(fold, saved):
     (item,) = fold(saved(maf_block().replace("a score", "a# id: 1\n score")))
     assert texts(item.alignment) == ROWS
+
+
+def test_mapped_reads_and_an_absent_species_are_told_what_to_give(refusal, test_data, tmp_path):
+    error = refusal("rnascclust", test_data / "reads.bam", "--out", tmp_path)
+    assert "this is BAM" in error and error.endswith("mapped reads belong to ncclust blockclust")
+    error = refusal("rnascclust", test_data / "alignments.maf", "--reference", "hg38", "--out", tmp_path)
+    assert "present, such as species1, species2" in error

@@ -16,6 +16,7 @@ from ncclust.support.settings import option
 CONTIG_STRIDE = 2**33
 LONGEST_SMALL_GENE = 500
 LONGEST_MATURE_MIRNA = 30
+BETWEEN_NAMES = ", "
 
 
 @dataclass(frozen=True)
@@ -45,6 +46,21 @@ class Gene(NamedTuple):
     @property
     def is_mature_mirna(self) -> bool:
         return self.kind == "miRNA" and self.end - self.start <= LONGEST_MATURE_MIRNA
+
+    def is_within(self, other: "Gene") -> bool:
+        """A mature miRNA in its precursor, or a gene that two files list."""
+        centre = (self.start + self.end) / 2
+        is_smaller = (self.end - self.start, self) < (other.end - other.start, other)
+        return self.kind == other.kind and is_smaller and other.start <= centre <= other.end
+
+
+def outermost(genes: Sequence[Gene]) -> list[Gene]:
+    return [gene for gene in genes if not any(map(gene.is_within, genes))]
+
+
+def names_in(label: str) -> set[str]:
+    """A locus's `annotation`, and each of its genes if it names several."""
+    return {label, *label.split(BETWEEN_NAMES)}
 
 
 @dataclass(frozen=True)
@@ -116,6 +132,31 @@ def best_genes(groups: BlockGroups, genes: Sequence[Gene], overlaps: Overlaps, m
         rank = gene.is_host, gene.is_mature_mirna, -overlaps.reciprocal[row], gene.kind == OTHER, gene.is_exon, gene
         best[locus] = min(rank, best.get(locus, rank))
     return [best[locus][-1] if locus in best else None for locus in range(len(groups))]
+
+
+def locus_labels(
+    groups: BlockGroups, genes: Sequence[Gene], overlaps: Overlaps, min_overlap: float
+) -> list[Gene | None]:
+    """The best gene of each locus. Where that is no small RNA gene, several of one class may hold the reads together,
+    as in a miRNA cluster. They then stand as one gene, with all their names and their whole extent."""
+    labels, needed = best_genes(groups, genes, overlaps, min_overlap), min_overlap * groups.heights()
+    classmates: dict[tuple[int, str], set[Gene]] = {}
+    for row in np.flatnonzero(overlaps.is_sense & (overlaps.reads > 0)):
+        gene, locus = genes[overlaps.gene[row]], int(overlaps.locus[row])
+        if not gene.is_host and gene.kind != OTHER and ((label := labels[locus]) is None or label.is_host):
+            classmates.setdefault((locus, gene.kind), set()).add(gene)
+    for (locus, _), found in sorted(classmates.items()):
+        if len(found) < 2:
+            continue
+        members = sorted(outermost(list(found)), key=lambda gene: gene[1:])
+        tags, rows = groups.tags, slice(groups.offsets[locus], groups.offsets[locus + 1])
+        centres = (tags.start[rows] + tags.end[rows]) // 2
+        is_held = np.any([(gene.start <= centres) & (centres < gene.end) for gene in members], axis=0)
+        if (reads := tags.height[rows][is_held].sum()) >= needed[locus]:
+            name = BETWEEN_NAMES.join(dict.fromkeys(gene.name for gene in members))
+            labels[locus] = members[0]._replace(end=max(gene.end for gene in members), name=name)
+            needed[locus] = reads  # another class must hold as many
+    return labels
 
 
 def antisense_share(groups: BlockGroups, genes: Sequence[Gene], overlaps: Overlaps) -> float:

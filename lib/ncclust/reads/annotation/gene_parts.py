@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ncclust.reads.annotation.gene_overlaps import Gene
+from ncclust.reads.annotation.gene_overlaps import Gene, names_in, outermost
 from ncclust.reads.annotation.nearby_genes import listed_genes, reach
 from ncclust.reads.io.locus_table import Loci
 from ncclust.reads.loci.block_groups import BlockGroups
@@ -72,7 +72,7 @@ class _Reads(NamedTuple):
 def _locus_parts(whole: Part, reads: _Reads, genes: list[Gene]) -> tuple[list[Part], np.ndarray]:
     """A locus may span several genes, as in a miRNA cluster. Each read goes to the nearest one."""
     matures = [gene for gene in genes if gene.is_mature_mirna]
-    genes = [gene for gene in genes if not any(_is_within(gene, other) for other in genes)]
+    genes = outermost(genes)
     parts, which = [whole], np.zeros(len(reads.start), np.int64)
     if not genes:
         return parts, which
@@ -98,17 +98,11 @@ def _locus_parts(whole: Part, reads: _Reads, genes: list[Gene]) -> tuple[list[Pa
         else:
             which[among] = len(parts)
             parts.append(part)
-    # Reads that lie beyond the gene must not pass for the whole of it.
-    if any(gene.name == whole.gene and gene.kind in ("miRNA", "tRNA") for gene in genes):
+    # Reads that lie beyond the gene must not pass for the whole of it, nor those between several genes for all of them.
+    named = [gene for gene in genes if gene.name in names_in(whole.gene)]
+    if any(gene.name != whole.gene or gene.kind in ("miRNA", "tRNA") for gene in named):
         parts[0] = Part(whole.locus, "", "", "")
     return parts, which
-
-
-def _is_within(gene: Gene, other: Gene) -> bool:
-    """A mature miRNA in its precursor, or a gene that two files list."""
-    centre = (gene.start + gene.end) / 2
-    is_smaller = (gene.end - gene.start, gene) < (other.end - other.start, other)
-    return gene.kind == other.kind and is_smaller and other.start <= centre <= other.end
 
 
 def _trna_parts(reads: _Reads, gene: Gene) -> np.ndarray:

@@ -9,7 +9,7 @@ import numpy as np
 from ncclust.reads.annotation.assembly_check import assembly_mismatch
 from ncclust.reads.annotation.gene_classes import OTHER
 from ncclust.reads.annotation.gene_file import read_genes, read_reject_list
-from ncclust.reads.annotation.gene_overlaps import Gene, LabelSettings, antisense_share, best_genes, find_overlaps
+from ncclust.reads.annotation.gene_overlaps import Gene, LabelSettings, antisense_share, find_overlaps, locus_labels
 from ncclust.reads.counting.sample_agreement import MOST_ANTISENSE
 from ncclust.reads.io.contig_names import matching_contigs, no_common_contig
 from ncclust.reads.loci.block_groups import BlockGroups
@@ -60,7 +60,7 @@ def _genes(groups: BlockGroups, annotation: Annotation) -> list[Gene | None]:
             f"{share:.0%} of the reads in its ncRNA genes are antisense, as in a reverse-stranded library; read the "
             "reads with --reverse-stranded (or without it, if you gave it), or give --allow-antisense",
         )
-    return best_genes(groups, genes, overlaps, annotation.settings.min_overlap)
+    return locus_labels(groups, genes, overlaps, annotation.settings.min_overlap)
 
 
 def _check_assembly(groups: BlockGroups, files: dict[Path, list[Gene]]) -> None:

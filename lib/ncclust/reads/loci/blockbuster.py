@@ -134,7 +134,7 @@ def _expressed_groups(
         joined = join_hairpins(tags.take(rows), opens, high_groups(rows, opens), genome, reach)
         ledger.notes["hairpins whose arms were joined into one locus"] += joined
     sizes, is_high = np.diff(np.append(np.flatnonzero(opens), len(rows))), high_groups(rows, opens)
-    too_low = "below --min-rpm" if settings.min_rpm else "no higher than --min-cluster-height"
+    too_low = f"with too few reads for a locus ({'--min-rpm' if settings.min_rpm else '--min-cluster-height'})"
     ledger.discard("tags", "fewer reads than --tag-filter", len(tags) - passed)
     ledger.discard("tags", f"in a group {too_low}", passed - int(sizes[is_high].sum()))
     ledger.notes[f"groups {too_low}"] += low + int((~is_high).sum())

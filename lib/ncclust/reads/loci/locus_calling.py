@@ -22,7 +22,7 @@ from ncclust.reads.loci.block_groups import BlockGroups
 from ncclust.reads.loci.blockbuster import BlockSettings, find_blocks
 from ncclust.reads.loci.given_loci import given_groups, read_given_loci
 from ncclust.support.errors import InputError
-from ncclust.support.ledger import Ledger
+from ncclust.support.ledger import READS_IN_LOCI, Ledger
 from ncclust.support.parallel import thread_map
 from ncclust.support.progress import warn
 
@@ -117,6 +117,10 @@ def call_loci(libraries: Libraries, settings: BlockSettings, ledger: Ledger) -> 
         groups, rows = find_blocks(tags, settings, ledger, genome)
     else:
         groups, rows = given_groups(given, tags, settings, ledger)
+    is_used = np.zeros(len(tags), np.bool_)
+    is_used[rows] = True
+    # Rounded twice, so that half a read falls the same way from BAM as from the few digits of a tags file.
+    ledger.notes[READS_IN_LOCI] += round(round(float(tags.height.sum(where=is_used)), 1))
     called = Called(groups, names, heights[rows], genome)
     if pair := on_opposite_strands(groups.tags, called.heights):
         odd, other = pair

@@ -87,6 +87,15 @@ class Hairpin(NamedTuple):
     energy: float
     pairs: list[Span]  # of the mature read without its overhang, and their partners; none if it lies on no arm
 
+    @property
+    def facing(self) -> tuple[int, int]:
+        """Positions that face each other have the sum of the nearest pair: at the mature read's start, and its end."""
+        return sum(self.pairs[0]), sum(self.pairs[-1])
+
+    def star(self, mature: Span, limit: int) -> Span:
+        (start, end), (at_start, at_end) = mature, self.facing
+        return max(at_end - (end - 1 - OVERHANG), 0), min(at_start - start + OVERHANG + 1, limit)
+
 
 def mirna_evidence(groups: BlockGroups, calls: Sequence[str], probabilities: Sequence[Any], genome: Genome) -> Loci:
     """A row for each locus called miRNA. Its interval is the precursor's, or the locus's if there is no hairpin."""
@@ -130,16 +139,15 @@ def _assessed(site: Site) -> tuple[Interval, Evidence]:
         return site.interval, evidence
     sequence = site.stretch.sequence
     evidence.mature, evidence.failed_criteria = sequence[start:end], "no hairpin"
-    if not (hairpin := _folded(sequence, site.mature, site.second)):
+    if not (hairpin := _folded(sequence, site)):
         return site.interval, evidence
     evidence.precursor, evidence.structure = sequence[slice(*hairpin.span)], hairpin.structure
     evidence.energy = round(hairpin.energy, 1)
     if not hairpin.pairs:
         return site.located(hairpin.span), evidence
 
-    # Positions that face each other have the sum of the nearest pair.
-    facing_start, facing_end = sum(hairpin.pairs[0]), sum(hairpin.pairs[-1])
-    star = max(facing_end - (end - 1 - OVERHANG), 0), min(facing_start - start + OVERHANG + 1, len(sequence))
+    facing_start, facing_end = hairpin.facing
+    star = hairpin.star(site.mature, len(sequence))
     is_exact = ((reads.start == star[0]) & (reads.end == star[1])).any()
     if (is_star := np.abs(reads.start - star[0]) <= STAR_SLACK).any():
         star = _commonest(reads, is_star)
@@ -165,16 +173,38 @@ def _assessed(site: Site) -> tuple[Interval, Evidence]:
     return site.located(hairpin.span), evidence
 
 
-def _folded(sequence: str, mature: Span, second: Span) -> Hairpin | None:
-    """The duplex with its lower stem, or without where that folds otherwise. Nothing if there is no duplex."""
-    import RNA
+def _folded(sequence: str, site: Site) -> Hairpin | None:
+    """The mature read's own hairpin. Nothing if there is no duplex.
 
-    start, end = mature[0], min(mature[1], len(sequence))
+    The second stack is usually its star, but in a cluster it may be the next miRNA, which can pair with it by chance.
+    """
+    start, end, codes = site.mature[0], min(site.mature[1], len(sequence)), codes_of(sequence)
     paired_end = min(end, start + LONGEST_MATURE)
-    duplex = likeliest_duplex(codes_of(sequence), start, paired_end, *second)[0]
+    duplex = likeliest_duplex(codes, start, paired_end, *site.second)[0]
+    unguided = likeliest_duplex(codes, start, paired_end, 0, 0)[0]
+    if unguided[ENERGY] < duplex[ENERGY] and site.reads_from((other := star_of(unguided, start, paired_end))[0]):
+        duplex = unguided if _are_apart(other, star_of(duplex, start, paired_end)) else duplex
     if duplex[ENERGY] == 0:
         return None
-    star, hairpins = star_of(duplex, start, paired_end), []
+    star = star_of(duplex, start, paired_end)
+    hairpin = _folded_between(sequence, (start, end), star)
+    if hairpin.pairs:
+        # The fold may find a star that was not sequenced.
+        found = hairpin.star((start, end), len(sequence))
+        if _are_apart(found, star) and (own := _folded_between(sequence, (start, end), found)).pairs:
+            return own
+    return hairpin
+
+
+def _are_apart(one: Span, other: Span) -> bool:
+    return one[1] <= other[0] or other[1] <= one[0]
+
+
+def _folded_between(sequence: str, mature: Span, star: Span) -> Hairpin:
+    """The duplex with its lower stem, or without where that folds otherwise."""
+    import RNA
+
+    (start, end), hairpins = mature, []
     for flank in (LOWER_STEM, 0):
         first, stop = max(min(start, star[0]) - flank, 0), min(max(end, star[1]) + flank, len(sequence))
         structure, energy = RNA.fold(sequence[first:stop])

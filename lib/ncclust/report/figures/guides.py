@@ -1,12 +1,14 @@
 """Titles, axes and legends."""
 
 import math
+import re
 from collections.abc import Sequence
 
 from ncclust.report.figures.colours import FAINT
 from ncclust.report.figures.marks import END, LETTER_WIDTH, MIDDLE, WIDTH, Boxes, Labels, Lines, Mark
 
 LEGEND_LINE = 18
+NUMBER = re.compile(r"\d+(?:[.,]\d+)*")
 
 
 def title(x: float, y: float, words: str) -> Labels:
@@ -14,9 +16,22 @@ def title(x: float, y: float, words: str) -> Labels:
 
 
 def shortened(words: str, room: float, size: float = 12) -> str:
-    """Text that is too long loses its middle, since ids often differ only at their ends."""
+    """Text that is too long loses its middle, since ids often differ only at their ends.
+
+    A number stays whole or goes whole, since a part of a coordinate would pass for another.
+    """
     most = int(room / (LETTER_WIDTH * size))
-    return words if len(words) <= most else f"{words[: (most - 1) // 2]}…{words[-(most // 2) :]}"
+    if len(words) <= most:
+        return words
+    start, end = _number_around(words, len(words) - most // 2)
+    tail = words[start if len(words) - start < most else end :]
+    head = words[: _number_around(words, max(most - 1 - len(tail), 0))[0]]
+    return f"{head}…{tail}"
+
+
+def _number_around(words: str, cut: int) -> tuple[int, int]:
+    """The span of the number that a cut here would divide; if there is none, the empty span at the cut."""
+    return next((found.span() for found in NUMBER.finditer(words) if found.start() < cut < found.end()), (cut, cut))
 
 
 def round_ticks(low: float, high: float, most: int) -> range:

@@ -10,31 +10,28 @@ from ncclust.report.figures.colours import BLUE, COVARYING, FAINT, GREY, INK, OR
 from ncclust.report.figures.guides import legend, round_ticks, x_axis
 from ncclust.report.figures.marks import MIDDLE, WIDTH, Arcs, Boxes, Dots, Drawing, Inset, Labels, Lines, Mark
 from ncclust.report.figures.structure_layout import MARGIN, structure_layout
-from ncclust.structures.alignment import BASES, GAP
-from ncclust.structures.folding.folded import UNPAIRED, pairs_of, partners_of
+from ncclust.structures.folding.folded import pairs_of
+from ncclust.structures.msa.aligned_cluster import consensus_of
 from ncclust.support.ragged import offsets_of
 
 MOST_ARCS = 150
 ARC_MARGIN = 14
 ARC_SIZE = (WIDTH - 2 * ARC_MARGIN, 120)
 DARK = "#0b5f9c"
-# The share of rows that have the commonest base, in words, and its colour.
+# The share of rows that have the consensus base, in words, and its colour.
 CONSERVATION = ((0.0, "under 50%", WASH), (0.5, "50%", "#c6dff0"), (0.75, "75%", "#74b3dc"), (0.9, "90% or more", DARK))
 Pairs = Collection[tuple[int, int]]
 
 
 def draw_consensus(codes: np.ndarray, structure: str, covarying: Pairs) -> Drawing:
-    """The commonest base of each column. Insertions that most rows lack are left out."""
-    filled = (codes != GAP).mean(axis=0)
-    kept = (filled >= min(0.5, filled.max())) | (partners_of(structure) != UNPAIRED)
-    shares = (codes[:, kept, None] == np.arange(len(BASES))).mean(axis=0)
-    levels = np.searchsorted([least for least, *_ in CONSERVATION], shares.max(axis=1), side="right") - 1
+    kept, sequence, structure, shares = consensus_of(codes, structure)
+    levels = np.searchsorted([least for least, *_ in CONSERVATION], shares, side="right") - 1
     position = (np.cumsum(kept) - 1).tolist()
     key = [(f"conserved in {words}" if not least else words, fill) for least, words, fill in CONSERVATION]
     is_single = len(codes) == 1
     return draw_structure(
-        "".join(BASES[base] if share else "N" for base, share in zip(shares.argmax(1), shares.max(1), strict=True)),
-        "".join(symbol for symbol, is_kept in zip(structure, kept.tolist(), strict=True) if is_kept),
+        sequence,
+        structure,
         [STEM if is_single else CONSERVATION[level][2] for level in levels.tolist()],
         key * (not is_single) + [("covarying pair", ORANGE)] * bool(covarying),
         [(position[left], position[right]) for left, right in covarying if kept[left] and kept[right]],

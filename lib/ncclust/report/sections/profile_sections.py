@@ -8,7 +8,7 @@ from typing import cast
 import numpy as np
 
 from ncclust.reads.io.locus_table import Loci
-from ncclust.report.content import Element, Figure, Paragraph, Section, Table
+from ncclust.report.content import Element, Figure, Paragraph, Section, Table, counted
 from ncclust.report.figures.profile_figure import DrawnGene, draw_profiles, length_shares
 from ncclust.report.findings import Findings
 from ncclust.report.sections.change_sections import change_sections, changed_rows
@@ -20,10 +20,10 @@ from ncclust.support.intervals import Interval
 
 DRAWN_MEMBERS = 6
 STATUS_WORDS = {
-    "unlikely": "unlikely to be genes",
-    "background": "piRNA, siRNA or decay",
-    "copy": "copies of another",
-    "known": "explained by a known gene",
+    "unlikely": ("unlikely to be a gene", "unlikely to be genes"),
+    "background": ("piRNA, siRNA or decay",) * 2,
+    "copy": ("copy of another", "copies of another"),
+    "known": ("explained by a known gene",) * 2,
 }
 
 
@@ -110,7 +110,7 @@ class ProfileSections:
         if new and "chance" in candidates.columns:
             text += " Chance is that of a true new gene; expected precision is the share of true ones down to that row."
         statuses = Counter(candidates.columns.get("status", ()))
-        if others := [f"{statuses[status]:,} {words}" for status, words in STATUS_WORDS.items() if statuses[status]]:
+        if others := [counted(statuses[status], *words) for status, words in STATUS_WORDS.items() if statuses[status]]:
             text += f" The other unannotated loci are in the table of all loci ({'; '.join(others)})."
         if mirnas := self._findings.mirnas:
             meets = dict(zip(mirnas.ids, mirnas.columns["meets_criteria"], strict=True))

@@ -19,6 +19,7 @@ from ncclust.structures.folding.folded import Folded
 from ncclust.structures.msa.aligned_cluster import AlignedCluster, ClusterEvidence
 
 LINE_LETTERS, LONGEST_SPELLED = 120, 2000
+LOW_SUPPORT = 0.25
 COVARIATION_WORDS = {
     "one pair": "One covarying pair can be chance.",
     "none": "The members differ enough for covariation to show, so its lack speaks against the structure.",
@@ -51,6 +52,10 @@ def cluster_cells(cluster: AlignedCluster) -> dict[str, str]:
 
 def cluster_words(cluster: AlignedCluster) -> str:
     text = f"The members are {cluster.identity:.0%} identical on average."
+    if cluster.support < LOW_SUPPORT and not (cluster.evidence and cluster.evidence.is_short_hairpin):
+        text += (
+            f" Support is low ({cluster.support:.0%}), so they may not belong together, whatever the cluster's rank."
+        )
     if "(" not in cluster.structure:
         return f"{text} No structure that they have in common was found."
     covarying = f", {len(cluster.covarying)} of them covarying" * bool(cluster.covarying)

@@ -21,6 +21,7 @@ from ncclust.report.content import (
     listed,
 )
 from ncclust.report.findings import FAMILY, Findings
+from ncclust.structures.io.item_maker import WINDOWS
 from ncclust.structures.rfam.family_shares import NO_MATCH
 
 EXAMPLES, NAMED_INPUTS, OPEN_WARNINGS = 3, 8, 8
@@ -29,12 +30,13 @@ GLOSSED = {
     "tags": "tags (distinct reads)",
     "block groups": "block groups (loci)",
 }
+ROLE_WORDS = {"alignments": "input"}  # which may be single sequences
 CLOSEST_PAIRS = 10
 
 
 def found_section(findings: Findings, facts: list[tuple[int, str, str]]) -> Section:
     """`facts` are what the kind of evidence adds."""
-    sizes, (one, many) = [len(items) for items in findings.motif_members.values()], findings.nouns
+    sizes, (one, many) = [len(items) for items in findings.motif_members.values()], _nouns(findings)
     counts = [(len(findings.ids), f"{one} analysed", f"{many} analysed"), (len(sizes), "cluster", "clusters")]
     if sizes:
         counts.append((int(np.count_nonzero(findings.clusters.labels)), f"{one} in a cluster", f"{many} in a cluster"))
@@ -46,7 +48,16 @@ def found_section(findings: Findings, facts: list[tuple[int, str, str]]) -> Sect
         elements.append(Paragraph(findings.worded(_why_no_items(findings))))
     else:
         elements += [Paragraph(_cluster_words(findings, sizes))] if sizes else _why_no_clusters(findings)
+        if windows := findings.ledger.used[WINDOWS]:
+            text = (
+                "Windows may overlap or lie on opposite strands, so one RNA can be in several, and many may hold none."
+            )
+            elements.append(Paragraph(f"The input was cut into {counted(windows, 'window')}. {text}"))
     return Section("What was found", [*elements, Paragraph(_provenance(findings))])
+
+
+def _nouns(findings: Findings) -> tuple[str, str]:
+    return ("window", "windows") if findings.ledger.used[WINDOWS] >= len(findings.ids) > 0 else findings.nouns
 
 
 def _warnings(warnings: Sequence[str]) -> list[Element]:
@@ -67,7 +78,7 @@ def _cluster_words(findings: Findings, sizes: list[int]) -> str:
     )
     spread = f"from {min(sizes):,} to {max(sizes):,}" if min(sizes) < max(sizes) else f"{sizes[0]:,}"
     alone = int((findings.clusters.labels == UNCLUSTERED).sum())
-    others = f", and {findings.items(alone)} joined none" if alone else ""
+    others = f", and {counted(alone, *_nouns(findings))} joined none" if alone else ""
     return f"{text} Here a cluster has {spread} members{others}."
 
 
@@ -76,7 +87,9 @@ def _provenance(findings: Findings) -> str:
     if findings.has_profiles and findings.record.inputs:
         names.setdefault("model", ["the one shipped with ncclust"])
     return " ".join(
-        f"{role[:1].upper()}{role[1:]}: {listed(given, NAMED_INPUTS)}." for role, given in names.items() if given
+        f"{ROLE_WORDS.get(role, role).capitalize()}: {listed(given, NAMED_INPUTS)}."
+        for role, given in names.items()
+        if given
     )
 
 
@@ -140,7 +153,8 @@ def dropped_section(findings: Findings) -> Section:
     text = f"The analysis used {listed(balance)}." if balance else "No input was counted."
     if not ledger.read:
         text = findings.worded("This report was not given the lists of what earlier steps left out (--records).")
-    elements: list[Element] = [Paragraph(text + " The rest were left out:" * bool(rows))]
+    shares = [Paragraph(f"{share}.")] if (share := ledger.share_in_loci()) else []
+    elements: list[Element] = [*shares, Paragraph(text + " The rest were left out:" * bool(rows))]
     if rows:
         elements.append(_table(("What", "Dropped", "Why", "For example"), rows))
     if notes := [f"{count:,} {findings.worded(note)}" for note, count in sorted(ledger.notes.items()) if count]:

@@ -9,7 +9,7 @@ from ncclust.structures.alignment import GAP_LETTER, MOST_COLUMNS, Alignment, th
 from ncclust.structures.folding.reactivity_file import Reactivities
 from ncclust.structures.io.genome_alignment import Block, JoinedBlocks, adjacent_runs
 from ncclust.structures.io.input_settings import InputSettings
-from ncclust.structures.io.record_names import Ids, located, move_first
+from ncclust.structures.io.record_names import NO_REFERENCE, Ids, located, move_first
 from ncclust.structures.io.records import Record
 from ncclust.structures.io.windows import windows
 from ncclust.support.intervals import Interval, interval_text, window_spans, within
@@ -34,7 +34,7 @@ class ItemMaker:
         reference = self.settings.reference
         for record in records:
             if reference and not move_first(record, reference):
-                fault = f"no row of the reference species {reference}"
+                fault = f"{NO_REFERENCE} {reference}"
             elif not 0 < len(record.rows) <= MOST_ROWS_READ:
                 fault = f"over the limit of {MOST_ROWS_READ:,} rows" if record.rows else "it has no rows"
             else:
@@ -62,15 +62,17 @@ class ItemMaker:
             self.ledger.notes["MAF blocks joined with adjacent ones"] += joined
         lengths = np.array([run[-1].locus.end - run[0].locus.start for run in runs])
         is_long = lengths > [LONGEST_CANDIDATE if len(run) > 1 else MOST_COLUMNS for run in runs]
-        if not self.settings.window and 2 * lengths[is_long].sum() > lengths.sum():
+        if is_genome := not self.settings.window and 2 * lengths[is_long].sum() > lengths.sum():
             self.settings = self.settings.for_genomes()
-            scan = f"windows of {self.settings.window} bases, {self.settings.step} apart, on both strands"
-            self.ledger.notes[f"genome alignments cut into {scan}"] += 1
+        earlier_windows = self.ledger.read[WINDOWS]
         for stretch in with_progress(map(JoinedBlocks, runs), "joining MAF blocks", len(runs)):
             if self.settings.window and stretch.length > self.settings.window:
                 self._add_scan(stretch)
             else:
                 self.add_records([located(stretch.cut(stretch.locus))])
+        if is_genome:
+            scan = f"windows of {self.settings.window} bases, {self.settings.step} apart, on both strands"
+            self.ledger.notes[f"{scan}, cut from a genome alignment"] += self.ledger.read[WINDOWS] - earlier_windows
 
     def finished(self) -> list[Alignment]:
         # Some aligners write every base in lower case, which then masks nothing.

@@ -20,6 +20,7 @@ from ncclust.support.progress import one_line
 
 FILES = "files"
 EMPTY_FILE = "the file holds no alignment or sequence"
+NO_REFERENCE = "no row of the reference species"
 
 
 def records_by_file(

@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 from ncclust.structures.io.coordinates import on_chromosome, split_source
 from ncclust.structures.io.genome_alignment import Block, JoinedBlocks, by_position
-from ncclust.structures.io.record_names import move_first, printable
+from ncclust.structures.io.record_names import NO_REFERENCE, move_first, printable
 from ncclust.structures.io.records import Record
 from ncclust.support.errors import InputError
 from ncclust.support.intervals import Interval, interval_text, plain_spelling
@@ -82,7 +82,7 @@ class RegionCutter:
         for record in records:
             ledger.read[BLOCKS] += 1
             if not self._has_reference(record):
-                ledger.discard(BLOCKS, f"no row of the reference species {self.reference}", 1)
+                ledger.discard(BLOCKS, f"{NO_REFERENCE} {self.reference}", 1)
             elif numbers := self._overlapped(record):
                 ledger.used[BLOCKS] += 1
                 block = Block.of(record)

@@ -1,11 +1,12 @@
 """A cluster of structured RNAs, with its alignment and consensus structure."""
 
 from dataclasses import dataclass, field
-from typing import ClassVar
+from typing import ClassVar, NamedTuple
 
 import numpy as np
 
 from ncclust.structures.alignment import BASES, GAP, Alignment
+from ncclust.structures.folding.consensus import CANONICAL_PAIRS
 from ncclust.structures.folding.folded import pairs_of
 
 Part = tuple[int, int]  # of a sequence of interest, 0-based and half-open
@@ -72,14 +73,35 @@ class AlignedCluster:
         return f"cluster_{self.number}"
 
     def consensus(self) -> tuple[str, str]:
-        """The commonest base and the structure, over the columns that are paired or at least half full."""
-        codes = Alignment.of(self.name, self.members, self.rows).codes
-        counts = np.stack([(codes == code).sum(axis=0) for code in range(GAP + 1)])
-        is_kept = 2 * counts[GAP] <= len(codes)
-        is_kept[pairs_of(self.structure)] = True
-        kept = np.flatnonzero(is_kept).tolist()
-        commonest = counts[:GAP].argmax(axis=0)[kept]
-        return "".join(f"{BASES}N"[code] for code in commonest), "".join(self.structure[column] for column in kept)
+        """Its sequence and structure."""
+        found = consensus_of(Alignment.of(self.name, self.members, self.rows).codes, self.structure)
+        return found.sequence, found.structure
+
+
+class Consensus(NamedTuple):
+    is_kept: np.ndarray  # of each column of the alignment; the other fields have only the kept ones
+    sequence: str
+    structure: str
+    shares: np.ndarray  # of the rows that have the consensus base
+
+
+def consensus_of(codes: np.ndarray, structure: str) -> Consensus:
+    """The commonest base of each column that is paired or at least half full. Two paired columns take their
+    commonest canonical pair, since their commonest bases may be of different rows and unable to pair."""
+    shares = (codes[:, :, None] == np.arange(len(BASES))).mean(axis=0)
+    bases, pairs, kinds = shares.argmax(axis=1), pairs_of(structure), np.array(CANONICAL_PAIRS)
+    rows_with = (codes[:, pairs][:, :, None] == kinds).all(axis=3).sum(axis=0)
+    tie_break = shares[pairs[:, None], kinds].sum(axis=2) / 3
+    can_pair = rows_with.any(axis=1)
+    bases[pairs[can_pair]] = kinds[(rows_with + tie_break).argmax(axis=1)[can_pair]]
+
+    filled = (codes != GAP).mean(axis=0)
+    is_kept = filled >= min(0.5, filled.max(initial=0))
+    is_kept[pairs] = True
+    kept = np.flatnonzero(is_kept)
+    bases, own = bases[kept], shares[kept, bases[kept]]
+    sequence = "".join(BASES[base] if share else "N" for base, share in zip(bases.tolist(), own.tolist(), strict=True))
+    return Consensus(is_kept, sequence, "".join(structure[column] for column in kept.tolist()), own)
 
 
 def part_name(name: str, part: Part, length: int) -> str:
