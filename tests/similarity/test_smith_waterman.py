@@ -56,7 +56,7 @@ def test_lanes_give_the_obvious_local_alignment_score():
 def test_a_score_past_the_range_stays_at_its_end():
     vectors = quantised(np.tile([1, 1, 0, 0, 0, 0, 0, 1], (800, 1)))
     scores, partners = local_alignments(vectors, Ragged.of([vectors, vectors[:100]], vectors[:0]))
-    assert scores == pytest.approx([1092, 200], rel=0.05)
+    assert scores == pytest.approx([655, 200], rel=0.05)
     assert (np.diff(partners[0][partners[0] >= 0]) == 1).all()
 
 

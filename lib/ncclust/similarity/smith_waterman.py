@@ -2,7 +2,8 @@
 
 A position is WIDTH numbers: coordinates, then a bias, then a gap cost. Matching two positions scores the dot product of
 their coordinates plus both biases. A gap costs the gap costs of the match before it, and GAP_EXTENSION for each
-position after its first. The numbers are the 16-bit integers of `quantised`, so scores end at about 1,090.
+position after its first. The numbers are the 16-bit integers of `quantised`, so scores end at 655, above that of
+the longest item with itself.
 
 The candidates are aligned side by side, each in two SIMD lanes. The second has the second half of the query, and
 follows one target position behind.
@@ -32,7 +33,7 @@ UNMATCHED = -1
 
 LANES = BYTES // 2
 TARGETS = LANES // 2  # at once
-STEPS = 60  # in a score of 1
+STEPS = 100  # in a score of 1
 SCALES = np.array([(STEPS * 2**16) ** 0.5] * BIAS + [STEPS] * 2, np.float32)
 # Each product is rounded down, which the two biases make up for. Along real alignments it loses 0.47 steps on average.
 ALLOWANCE = np.array([0] * BIAS + [0.47 * BIAS / 2, 0], np.float32)
