@@ -186,7 +186,7 @@ def _ending_in(matches: np.ndarray, k: int, i: int) -> np.int64:
     return np.int64(matches[k + half, i - half * matches.shape[1], half])
 
 
-@compiled
+@compiled(_nrt=False)
 def _trace(query: np.ndarray, target: np.ndarray, matches: np.ndarray, k: int, partners: np.ndarray) -> None:
     """Follow the best path back from target position k."""
     i = 0

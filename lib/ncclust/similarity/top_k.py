@@ -6,7 +6,7 @@ from ncclust.clustering.neighbour_graph import ABSENT
 from ncclust.support.compiled import compiled
 
 
-@compiled
+@compiled(_nrt=False)
 def offer(items: np.ndarray, scores: np.ndarray, item: int, score: float) -> None:
     """Insert into a list that is sorted best first, and whose last entry falls out."""
     rank = len(items) - 1

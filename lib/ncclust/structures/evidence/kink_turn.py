@@ -24,7 +24,7 @@ def kink_turn_bits(codes: np.ndarray) -> float:
     return round(_best_boxes(consensus[: _fill_consensus(codes, np.empty(GAP + 1, np.int64), consensus)]), 1)
 
 
-@compiled
+@compiled(_nrt=False)
 def _fill_consensus(codes: np.ndarray, counts: np.ndarray, consensus: np.ndarray) -> int:
     """The conserved base, or AMBIGUOUS, of each column that is at least half full. Counts those columns."""
     length = 0
@@ -40,7 +40,7 @@ def _fill_consensus(codes: np.ndarray, counts: np.ndarray, consensus: np.ndarray
     return length
 
 
-@compiled
+@compiled(_nrt=False)
 def _best_boxes(codes: np.ndarray) -> float:
     best = 0.0
     for c_box in range(len(codes) - C_LENGTH):

@@ -33,7 +33,7 @@ def project(row: np.ndarray, pairs: np.ndarray) -> np.ndarray:
     return positions[CAN_PAIR[bases[:, 0], bases[:, 1]] & (positions[:, 1] - positions[:, 0] >= LEAST_SPAN)]
 
 
-@compiled
+@compiled(_nrt=False)
 def _nest(
     starts: np.ndarray, pairs: np.ndarray, gains: np.ndarray, best: np.ndarray, choices: np.ndarray, chosen: np.ndarray
 ) -> None:
@@ -52,7 +52,7 @@ def _nest(
                 left += 1
 
 
-@compiled
+@compiled(_nrt=False)
 def _fill_loop(
     start: int,
     stop: int,

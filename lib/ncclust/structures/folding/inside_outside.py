@@ -37,24 +37,55 @@ def inside_outside(
     length: int, pairs: np.ndarray, weights: np.ndarray, interiors: np.ndarray, counts_interiors: bool = False
 ) -> Ensemble:
     """`pairs` are sorted int32 rows; `weights` has a row of ROLES for each; `interiors` weighs loops by their sides."""
-    starts = np.searchsorted(pairs[:, 0], np.arange(length + 1))
-    # Matrices are padded so that every small interior loop has a cell, and to whole vectors.
-    size = (length // BLOCK + 1) * BLOCK + LANES
-    matrices, runs, runs_before = _zeros(4 * size * size).reshape(4, size, size), *np.ones((2, size, INTERIOR_SIDES))
-    inside, below = np.zeros(len(pairs)), np.empty(len(pairs), np.uint64)
-    probabilities, roles = np.zeros(len(pairs)), np.zeros(weights.shape)
-    counts, scaled = np.zeros((2, *interiors.shape))
-    model = starts, np.ascontiguousarray(pairs[:, 1]), weights, interiors, scaled, runs, runs_before, inside, below
-    _inside(*model, matrices[0], matrices[1], roles, np.ones(length), np.full(length, len(pairs), np.uint64))
-    _outside(*model, *matrices, probabilities, roles, counts[: len(counts) * counts_interiors], np.zeros(length + 1))
-    return Ensemble(probabilities, roles, counts, -np.log(runs[:length, 1]).sum())
+    return Ensemble(*_ensemble(length, pairs, weights, interiors, counts_interiors))
 
 
 @compiled
-def _zeros(cells: int) -> np.ndarray:
-    zeros = aligned(cells, np.float64)
+def _ensemble(
+    length: int, pairs: np.ndarray, weights: np.ndarray, interiors: np.ndarray, counts_interiors: bool
+) -> tuple[np.ndarray, np.ndarray, np.ndarray, float]:
+    starts, rights = np.zeros(length + 1, np.int64), np.empty(len(pairs), np.int32)
+    for pair in range(len(pairs)):
+        starts[pairs[pair, 0] + 1], rights[pair] = pair + 1, pairs[pair, 1]
+    for column in range(length):
+        starts[column + 1] = max(starts[column + 1], starts[column])
+    # Matrices are padded so that every small interior loop has a cell, and to whole vectors.
+    size = (length // BLOCK + 1) * BLOCK + LANES
+    # In one block, since malloc would give four back to the system each time.
+    matrices = _zeros(4 * size, size).reshape(4, size, size)
+    loops, enclosed, loops_outside, enclosing = matrices[0], matrices[1], matrices[2], matrices[3]
+    runs, runs_before = np.ones((size, INTERIOR_SIDES)), np.ones((size, INTERIOR_SIDES))
+    inside, below = np.zeros(len(pairs)), np.empty(len(pairs), np.uint64)
+    probabilities, roles = np.zeros(len(pairs)), np.zeros(weights.shape)
+    counts, scaled = _zeros(INTERIOR_SIDES, INTERIOR_SIDES), _zeros(INTERIOR_SIDES, INTERIOR_SIDES)
+    model = (
+        starts,
+        rights,
+        weights,
+        interiors,
+        scaled,
+        runs,
+        runs_before,
+        inside,
+        below,
+        np.empty(length),
+        loops,
+        enclosed,
+    )
+    _inside(*model, roles, np.ones(length), np.full(length, len(pairs), np.uint64))
+    wanted, exterior = counts[: len(counts) * counts_interiors], np.zeros(length + 1)
+    _outside(*model, loops_outside, enclosing, probabilities, roles, wanted, exterior, _zeros(size, LANES))
+    log_partition = 0.0
+    for column in range(length):
+        log_partition -= np.log(runs[column, 1])
+    return probabilities, roles, counts, log_partition
+
+
+@compiled
+def _zeros(height: int, width: int) -> np.ndarray:
+    zeros = aligned(height * width, np.float64)
     zeros[:] = 0
-    return zeros
+    return zeros.reshape(height, width)
 
 
 @compiled(inline="always")
@@ -67,7 +98,7 @@ def _interior_sum(matrix: np.ndarray, top: int, left: int, weights: np.ndarray, 
     return total((even + odd) * load(factors, np.int64(row) * LANES))
 
 
-@compiled(fastmath=True)
+@compiled(fastmath=True, _nrt=False)
 def _inside(
     starts: np.ndarray,
     rights: np.ndarray,
@@ -78,13 +109,14 @@ def _inside(
     runs_before: np.ndarray,  # [j, LONGEST_SIDE - n]: the scale of the n columns before j
     inside: np.ndarray,  # of each pair
     below: np.ndarray,  # the pair on which each pair stacks
+    branches: np.ndarray,  # the weight of each pair of the current column, as a branch of a loop
     loops: np.ndarray,  # [i, j]: any content of a loop, from column i up to j
     enclosed: np.ndarray,  # [i, j + INTERIOR_SIDES]: the pair as the inner one of an interior loop
     closings: np.ndarray,  # each pair's inside weight by the four roles in which it closes
     unpaired: np.ndarray,  # [j]: the scale of the columns between the current one and j
     latest: np.ndarray,  # [j]: the last pair seen that ends at j
 ) -> None:
-    length, branches = len(starts) - 1, np.empty(len(starts))
+    length = len(starts) - 1
     for left in range(length - 1, -1, -1):
         for before in range(INTERIOR_SIDES):
             for after in range(INTERIOR_SIDES):
@@ -163,7 +195,7 @@ def _split_branches(
             store(around, pair * LANES, sums)
 
 
-@compiled(fastmath=True)
+@compiled(fastmath=True, _nrt=False)
 def _outside(
     starts: np.ndarray,
     rights: np.ndarray,
@@ -174,6 +206,7 @@ def _outside(
     runs_before: np.ndarray,
     inside: np.ndarray,
     below: np.ndarray,
+    branches: np.ndarray,
     loops: np.ndarray,
     enclosed: np.ndarray,
     loops_outside: np.ndarray,
@@ -182,8 +215,9 @@ def _outside(
     roles: np.ndarray,  # arrives holding the closings
     interior_counts: np.ndarray,  # without rows if they are not wanted
     exterior: np.ndarray,  # [i]: the probability that no pair spans the gap before column i
+    sums: np.ndarray,  # a vector for each pair of the current column
 ) -> None:
-    length, branches, sums = len(starts) - 1, np.empty(len(starts)), aligned(len(starts) * LANES, np.float64)
+    length = len(starts) - 1
     exterior[0] = 1.0
     for left in range(length):
         scale = runs[left, 1]

@@ -249,7 +249,7 @@ def _columns(
     return occupancy, paired, vectors, gaps
 
 
-@compiled
+@compiled(_nrt=False)
 def _add_profile(
     bases: np.ndarray,
     pairs: np.ndarray,
