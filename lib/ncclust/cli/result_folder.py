@@ -145,6 +145,7 @@ def write_results(folder: Path, writers: Mapping[str, Callable[[Path], None]]) -
     process_map(operator.call, [partial(write, folder / name) for name, write in writers.items()], "writing results")
 
 
+@working_on("writing the archive")
 def write_run_archive(path: Path, folder: Path, findings: Findings) -> None:
     """The folder's files and their record as one zip file. Its bytes do not depend on the time."""
     files = sorted(file.relative_to(folder) for file in folder.rglob("*") if file.is_file())
