@@ -4,14 +4,14 @@ from types import SimpleNamespace
 from ncclust.support import progress
 
 
-def test_short_steps_speak_after_a_long_silence(monkeypatch, capsys):
+def test_only_long_work_says_how_far_it_is(monkeypatch, capsys):
     clock = SimpleNamespace(now=0, monotonic=lambda: clock.now)
     monkeypatch.setattr(progress, "time", clock)
     monkeypatch.setattr(progress, "_last_said", 0)
-    for step in ("first", "second", "third"):
+    for step, seconds in (("short", 2), ("long", 4)):
         for _ in progress.with_progress(range(4), step, 4):
-            clock.now += 2
-    assert capsys.readouterr().err == "ncclust: second: 50%\n"
+            clock.now += seconds
+    assert capsys.readouterr().err == "ncclust: long: 75%\n"
 
 
 def test_one_long_step_is_named_while_it_runs(monkeypatch):

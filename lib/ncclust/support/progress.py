@@ -61,7 +61,7 @@ def warn(message: str) -> None:
 
 
 class Progress:
-    """Work that has a name says how far it is: when it takes long, or when many short steps made a long silence."""
+    """Work that has a name says how far it is, when it takes long."""
 
     def __init__(self, doing: str) -> None:
         self.doing, self._share = doing, ""
@@ -70,7 +70,7 @@ class Progress:
     def update(self, done: int, total: int) -> None:
         if done < total and self.doing:
             self._share = f"{done / total:.0%}"
-            if time.monotonic() - min(self._last, _last_said) > SECONDS_BETWEEN_UPDATES:
+            if time.monotonic() - self._last > SECONDS_BETWEEN_UPDATES:
                 say(f"{self.doing}: {self._share}")
                 self._last = time.monotonic()
 
