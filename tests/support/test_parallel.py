@@ -68,8 +68,10 @@ def test_an_interrupt_ends_nested_work(threads):
         if number == 50:
             os.kill(os.getpid(), signal.SIGINT)
 
+    before = signal.signal(signal.SIGINT, signal.default_int_handler)  # a shell's background jobs ignore it
     with pytest.raises(KeyboardInterrupt):
         thread_pair(lambda: thread_stream(itertools.count(), after_a_pause, interrupt), list)
+    signal.signal(signal.SIGINT, before)
 
 
 def test_processes_take_closures(threads):
