@@ -17,27 +17,30 @@ execution:
       shell_plugin: LocalShell
       job_plugin: Slurm
       job_--cpus-per-task: 1
-      job_--mem: 8G
+      job_--mem: 4G
+    ncclust_serial:
+      <<: *slurm
+      job_--mem: 10G
     ncclust_medium:
       <<: *slurm
       job_--cpus-per-task: 4
-      job_--mem: 8G
+      job_--mem: 12G
     ncclust_large:
       <<: *slurm
       job_--cpus-per-task: 8
-      job_--mem: 16G
+      job_--mem: 24G
 
 tools:
-  - {id: ncclust_annotate, environment: ncclust_small}
   - {id: ncclust_classify, environment: ncclust_small}
   - {id: ncclust_cliques, environment: ncclust_small}
-  - {id: ncclust_cluster, environment: ncclust_small}
-  - {id: ncclust_compare, environment: ncclust_small}
   - {id: ncclust_evaluate, environment: ncclust_small}
-  - {id: ncclust_plot, environment: ncclust_small}
-  - {id: ncclust_report, environment: ncclust_small}
   - {id: ncclust_sequences, environment: ncclust_small}
   - {id: ncclust_split, environment: ncclust_small}
+  - {id: ncclust_annotate, environment: ncclust_serial}
+  - {id: ncclust_cluster, environment: ncclust_serial}
+  - {id: ncclust_compare, environment: ncclust_serial}
+  - {id: ncclust_plot, environment: ncclust_serial}
+  - {id: ncclust_report, environment: ncclust_serial}
   - {id: ncclust_blocks, environment: ncclust_medium}
   - {id: ncclust_encode_profiles, environment: ncclust_medium}
   - {id: ncclust_encode_structures, environment: ncclust_medium}
