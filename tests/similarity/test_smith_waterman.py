@@ -49,7 +49,7 @@ def test_lanes_give_the_obvious_local_alignment_score():
     ]
     steps = Ragged(sequences.offsets, quantised(sequences.values))
     errors = local_scores(steps, steps, candidates) - expected
-    assert np.abs(errors).max() < 0.2
+    assert np.abs(errors).max() < 0.1
     assert abs(errors.mean()) < 0.02
 
 
@@ -99,7 +99,7 @@ def test_a_traced_alignment_adds_up_to_its_score():
         for (i, k), (next_i, next_k) in pairwise(path):
             if skipped := next_i - i + next_k - k - 2:
                 total -= query[i, GAP_COST] + target[k, GAP_COST] + (skipped - 1) * GAP_EXTENSION
-        assert total == pytest.approx(score, abs=0.25)
+        assert total == pytest.approx(score, abs=0.15)
 
 
 def test_a_large_index_lengthens_its_seeds_and_still_finds_relatives():

@@ -15,7 +15,7 @@ from ncclust.similarity.smith_waterman import SCALES
 from ncclust.similarity.top_k import offer
 from ncclust.support.compiled import compiled
 from ncclust.support.ragged import Ragged, offsets_of
-from ncclust.support.simd import BYTES, below, bits_set, load, spread
+from ncclust.support.simd import LANES, below, bits_set, load, spread
 
 SKETCHED = 4  # coordinates; 16 positions fill a 64-bit half of a sketch
 BEFORE = 13  # positions of a sketch that lie before its seed
@@ -29,7 +29,6 @@ MOST_SURE_HITS = 8_000  # in a large family most occurrences are sure hits, and 
 # A large index lengthens its seeds, which loses fewer relatives than reading fewer seeds does. Each further bit is the
 # sign of a coordinate, so many positions on.
 FURTHER_SIGNS = np.array([(3, 6), (0, 4), (0, 7), (3, 3), (1, 6), (3, 9), (0, 8)])
-LANES = BYTES // 8
 BLOCK = 64  # occurrences that are compared at once
 
 
@@ -39,7 +38,9 @@ class KmerIndex:
         read = columns / self.kinds * columns / max(len(vectors), 1)  # by a query, if all seeds were as common
         self.signs = int(np.clip(np.ceil(np.log2(max(2 * read / MOST_OCCURRENCES, 1))), 0, len(FURTHER_SIGNS)))
         seeds = _lengthened(vectors.offsets, vectors.values, seeds, self.kinds, self.signs)
-        self.starts = offsets_of(_counts(seeds, self.kinds << self.signs))
+        counts = np.zeros((self.kinds << self.signs) + 1, np.int64)  # the spare slot takes -1
+        np.add.at(counts, seeds, 1)  # np.bincount would copy the seeds twice
+        self.starts = offsets_of(counts[:-1])
         self.owners, self.sketches = _occurrences(vectors.offsets, vectors.values, seeds, self.starts)
         self.discounts = (np.maximum(vectors.sizes, 1) ** -0.4).astype(np.float32)  # long items share more by chance
 
@@ -72,15 +73,6 @@ def _lengthened(offsets: np.ndarray, vectors: np.ndarray, seeds: np.ndarray, kin
                 seed = 2 * seed + (vectors[there, FURTHER_SIGNS[sign, 0]] > 0)
             longer[position] = seed if 0 <= seeds[position] < kinds else -1
     return longer
-
-
-@compiled
-def _counts(seeds: np.ndarray, kinds: int) -> np.ndarray:
-    """np.bincount would copy the seeds twice."""
-    counts = np.zeros(kinds + 1, np.int64)
-    for seed in seeds:
-        counts[seed] += 1
-    return counts[:kinds]
 
 
 @compiled

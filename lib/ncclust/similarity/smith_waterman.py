@@ -14,7 +14,7 @@ import numpy as np
 from ncclust.support.compiled import compiled
 from ncclust.support.ragged import Ragged
 from ncclust.support.simd import (
-    BYTES,
+    SHORT_LANES,
     aligned,
     evens_in_turn,
     high_product,
@@ -31,8 +31,7 @@ BIAS, GAP_COST = WIDTH - 2, WIDTH - 1
 GAP_EXTENSION = 0.15
 UNMATCHED = -1
 
-LANES = BYTES // 2
-TARGETS = LANES // 2  # at once
+TARGETS = SHORT_LANES // 2  # at once
 STEPS = 100  # in a score of 1
 SCALES = np.array([(STEPS * 2**16) ** 0.5] * BIAS + [STEPS] * 2, np.float32)
 # Each product is rounded down, which the two biases make up for. Along real alignments it loses 0.47 steps on average.
@@ -83,7 +82,7 @@ def _alignments(
     for first in range(0, len(order), TARGETS):
         group = order[first : first + TARGETS]
         rows = offsets[group[0] + 1] - offsets[group[0]] + 1
-        matches = aligned(rows * len(halves) * LANES, np.int16).reshape(rows, len(halves), TARGETS, 2)
+        matches = aligned(rows * len(halves) * SHORT_LANES, np.int16).reshape(rows, len(halves), TARGETS, 2)
         best = _align(halves, offsets, targets, group, matches.ravel())
         for member, item in enumerate(group):
             highest, end = best[-1, member].max(), 0
@@ -132,9 +131,9 @@ def _align(
     Unless it is empty, `matches` gets the best score that ends in each match, by step, position, target and half.
     """
     zero, extension = spread(np.int16(ZERO)), spread(np.int16(EXTENSION))
-    state, steps = aligned(2 * len(query) * LANES, np.int16), offsets[group[0] + 1] - offsets[group[0]] + 1
+    state, steps = aligned(2 * len(query) * SHORT_LANES, np.int16), offsets[group[0] + 1] - offsets[group[0]] + 1
     state[:] = ZERO
-    result, target = aligned(steps * LANES, np.int16), aligned(TARGETS * WIDTH, np.int16)
+    result, target = aligned(steps * SHORT_LANES, np.int16), aligned(TARGETS * WIDTH, np.int16)
     # A position is copied as two words.
     words, staged = targets.ravel().view(np.uint64), target.view(np.uint64)
     starts, lengths = np.zeros(TARGETS, np.uint64), np.zeros(TARGETS, np.int64)
@@ -163,19 +162,19 @@ def _align(
             continue
         diagonal, down = evens_in_turn(zero, diagonal), evens_in_turn(zero, down)
         for position in range(len(query)):
-            at, here = 2 * WIDTH * position, 2 * LANES * position
+            at, here = 2 * WIDTH * position, 2 * SHORT_LANES * position
             match = high_product(a, spread_two(query, at)) + high_product(b, spread_two(query, at + 2))
             match = match + (high_product(c, spread_two(query, at + 4)) + high_product(d, spread_two(query, at + 6)))
             match = match + (high_product(e, spread_two(query, at + 8)) + high_product(f, spread_two(query, at + 10)))
             match = match + (bias + spread_two(query, at + 2 * BIAS)) + diagonal
             if len(matches):
-                store(matches, (step * len(query) + position) * LANES, match)
-            diagonal, across = load(state, here), load(state, here + LANES)
+                store(matches, (step * len(query) + position) * SHORT_LANES, match)
+            diagonal, across = load(state, here), load(state, here + SHORT_LANES)
             opened = match - (gap_cost + spread_two(query, at + 2 * GAP_COST))
             store(state, here, larger(larger(match, across), down))
-            store(state, here + LANES, larger(opened, across - extension))
+            store(state, here + SHORT_LANES, larger(opened, across - extension))
             down, best = larger(opened, down - extension), larger(best, match)
-        store(result, step * LANES, best)
+        store(result, step * SHORT_LANES, best)
     return result.reshape(steps, TARGETS, 2)
 
 

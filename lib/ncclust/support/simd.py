@@ -18,6 +18,7 @@ from numba.extending import intrinsic, lower_builtin, models, register_model, ty
 from ncclust.support.compiled import compiled
 
 BYTES = 64
+LANES, SHORT_LANES = BYTES // 8, BYTES // 2  # of 64-bit numbers, and of int16
 
 _INDEX = ir.IntType(32)
 

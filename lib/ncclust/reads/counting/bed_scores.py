@@ -37,7 +37,7 @@ def counted_lines(lines: BedLines, choice: str) -> Tags:
         is_stated = choice != AUTO or not scores.any()
         return replace(tags, height=rounded_heights(tags.reads / tags.mappings)) if is_stated else tags
     styles = NameStyles(records)
-    is_raw, has_sequences = styles.share(Style.SEQUENCER, Style.UMI) > 0.5, tags.has_sequences()
+    is_raw, has_sequences = styles.share(Style.SEQUENCER, Style.UMI) > 0.5, tags.has_sequences
     are_reads = is_raw or has_sequences or styles.share(Style.STATED, Style.COLLAPSED) > 0.5
     if choice == AUTO and (not are_reads or ":cluster_" in tags.label(0)):
         _require_reads(tags)
@@ -91,7 +91,7 @@ def _scores_are_counts(lines: BedLines, styles: NameStyles, is_raw: bool, hits: 
         if is_suspect and np.count_nonzero((number > 1) & (number != scores)) >= FEWEST_LINES:
             return False
     else:
-        is_suspect = is_capped and (repeats or scores.max() == NO_QUALITY) and not lines.tags.has_sequences()
+        is_suspect = is_capped and (repeats or scores.max() == NO_QUALITY) and not lines.tags.has_sequences
     if is_suspect:
         raise UnclearCounts(
             "the scores look like mapping qualities, as bedtools bamtobed writes them, and not like read counts; give "

@@ -60,7 +60,7 @@ def _telling_reads(tags: Tags, heights: csr_array, high: np.ndarray) -> tuple[np
     is_clipped = (tags.label_end - tags.label_start).astype(np.int16) - lengths >= SHORTEST_ADAPTER
     highest = high[np.argsort(-tags.height[high], kind="stable")[:2000]]
     is_clipped[highest] |= np.array([bool(ADAPTER.search(tags.label(row))) for row in highest], np.bool_)
-    return heights.sum(axis=0), is_clipped @ heights * tags.has_sequences(), (lengths >= SHORTEST_RUN) @ heights
+    return heights.sum(axis=0), is_clipped @ heights * tags.has_sequences, (lengths >= SHORTEST_RUN) @ heights
 
 
 def _mirrors(stacks: Tags, heights: csc_array, fewest_stacks: Sequence[int]) -> list[tuple[int, int] | None]:

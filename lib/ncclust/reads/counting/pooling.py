@@ -28,7 +28,7 @@ def joined(parts: list[Tags]) -> Tags:
 
 def pooled(samples: list[Tags]) -> tuple[Tags, csr_array]:
     """Distinct tags by contig, strand, start and end; and their heights in each sample. Empties `samples`."""
-    count, is_named = len(samples), len(samples) > 1 and not all(part.has_sequences() for part in samples)
+    count, is_named = len(samples), len(samples) > 1 and not all(part.has_sequences for part in samples)
     if is_named:
         samples[:] = [pooled([samples.pop(0)])[0] for _ in range(count)]
     sample = np.repeat(np.arange(count, dtype=np.min_scalar_type(count)), [len(part) for part in samples])

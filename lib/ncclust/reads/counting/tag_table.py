@@ -96,11 +96,8 @@ class Tags:
         label = self.label(row)
         return "" if label.strip(BASES.decode()) or not label.strip("N") else label
 
-    def has_sequences(self) -> bool:
-        return self._has_sequences
-
     @cached_property
-    def _has_sequences(self) -> bool:
+    def has_sequences(self) -> bool:
         return _are_bases(self.text)
 
     def are_labelled(self) -> np.ndarray:
@@ -116,7 +113,7 @@ class Tags:
 
     def are_comparable(self) -> np.ndarray:
         """Whether the label would tell the same read at another position."""
-        is_sequence = self.has_sequences() & (self.label_end - self.label_start > 1)
+        is_sequence = self.has_sequences & (self.label_end - self.label_start > 1)
         return is_sequence | (self.mappings > 1) & self.are_labelled()
 
     @cached_property
@@ -124,7 +121,7 @@ class Tags:
         """The rows whose read has another row too, and for each a number, below their count, that they share."""
         rows = np.flatnonzero(self.are_comparable())
         # Reads that were placed once have a sequence at other positions in each sample, and so with other mappings.
-        keys = self.identities() if self.has_sequences() else self.identities() ^ scrambled(self.mappings)
+        keys = self.identities() if self.has_sequences else self.identities() ^ scrambled(self.mappings)
         read = Numbering().add(keys[rows])[0]
         is_recurring = np.bincount(read) > 1
         kept = is_recurring[read]
@@ -152,7 +149,7 @@ class Tags:
 
     def on_other_strand(self) -> "Tags":
         """What a library says of its RNAs if its reads are their reverse complements."""
-        if not self.has_sequences():
+        if not self.has_sequences:
             return replace(self, minus=~self.minus)
         text = np.frombuffer(bytearray(self.text[::-1].tobytes().translate(COMPLEMENT)), np.uint8)
         starts, ends = len(text) - self.label_end, len(text) - self.label_start

@@ -117,13 +117,13 @@ def _tag_lines(path: Path) -> Iterator[Fields]:
 def tags_of(parts: list[Tags]) -> Tags:
     """A file's batches as one, with sequences in upper-case DNA letters. Empties `parts`."""
     tags = joined(parts or [Tags.empty()])
-    if tags.has_sequences():
+    if tags.has_sequences:
         return tags
     # Names show at once that they are no sequences.
     if tags.text[:1000].tobytes().translate(AS_DNA).translate(None, BASES):
         return tags
     as_dna = replace(tags, text=np.frombuffer(bytearray(tags.text).translate(AS_DNA), np.uint8))
-    return as_dna if as_dna.has_sequences() else tags
+    return as_dna if as_dna.has_sequences else tags
 
 
 def parse_extents(fields: Fields, column: int) -> tuple[np.ndarray, np.ndarray, np.ndarray]:

@@ -24,7 +24,7 @@ ROWS_PER_BATCH = 2**16
 
 def write_tag_counts(path: Path, groups: BlockGroups, samples: Sequence[str], heights: csr_array) -> None:
     ids = Texts.chosen([cell(name) for name in groups.ids], groups.group_of_tags())
-    has_sequences = groups.tags.has_sequences()
+    has_sequences = groups.tags.has_sequences
     with path.open("wb") as file:
         file.write(("\t".join(map(cell, (*LEADING, *samples))) + "\n").encode())
         for first, stop in spans(len(groups.tags), ROWS_PER_BATCH):

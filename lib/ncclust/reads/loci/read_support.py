@@ -14,13 +14,13 @@ UNKNOWN_BASE = ord("N")
 def unique_shares(groups: BlockGroups) -> list[float | None]:
     """None where the input tells neither the reads' sequences nor their mappings."""
     is_unique = groups.tags.mappings <= 1
-    return _shares(groups, is_unique, np.full(len(is_unique), not is_unique.all() or groups.tags.has_sequences()))
+    return _shares(groups, is_unique, np.full(len(is_unique), not is_unique.all() or groups.tags.has_sequences))
 
 
 def perfect_shares(groups: BlockGroups, stretches: list[Stretch | None]) -> list[float | None]:
     """Reads that equal the genome from end to end, so without a tail. None where reads or genome have no sequence."""
     tags, owner = groups.tags, groups.group_of_tags()
-    if not tags.has_sequences():
+    if not tags.has_sequences:
         return [None] * len(groups)
     sequences = [stretch.sequence if stretch else "" for stretch in stretches]
     bounds, bases = offsets_of([len(text) for text in sequences]), np.frombuffer("".join(sequences).encode(), np.uint8)

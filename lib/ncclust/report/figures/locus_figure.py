@@ -34,7 +34,7 @@ def locus_drawers(
     groups: BlockGroups, loci: np.ndarray, rpm: Mapping[str, np.ndarray]
 ) -> Iterator[Callable[[LocusContext], Drawing]]:
     """For each of these loci, what draws it. `rpm` has each tag's reads per million, in one or two groups."""
-    has_sequences = groups.tags.has_sequences()
+    has_sequences = groups.tags.has_sequences
     for start, stop in whole_spans(offsets_of(np.diff(groups.offsets)[loci]), TAGS_A_BATCH):
         batch, rows = groups.take(loci[start:stop]), groups.rows(loci[start:stop])
         figures = _LocusFigures(batch, {name: values[rows] for name, values in rpm.items()}, has_sequences)

@@ -4,7 +4,7 @@ import numpy as np
 
 from ncclust.structures.alignment import AMBIGUOUS, CODE_OF_LETTER, Alignment
 from ncclust.support.compiled import compiled
-from ncclust.support.simd import BYTES, larger, load, spread, store
+from ncclust.support.simd import SHORT_LANES, larger, load, spread, store
 
 REPEAT_KINDS = ("tandem", "low complexity", "soft-masked")
 DUST_WINDOW = 62  # triplets
@@ -13,7 +13,6 @@ FEWEST_COPIES = 4
 LONGEST_PERIOD = 100
 MISMATCH_COST = 2  # a match gains 1
 LEAST_TANDEM_SCORE = 14
-LANES = BYTES // 2
 
 
 def repeat_shares(alignment: Alignment, start: int = 0, end: int | None = None) -> np.ndarray:
@@ -56,11 +55,14 @@ def _mark_tandem(codes: np.ndarray, covered: np.ndarray) -> None:
 @compiled
 def _tandem_peaks(codes: np.ndarray) -> np.ndarray:
     """The best score of any stretch, by period. Side by side, they show at little cost which periods need a scan."""
-    later, peaks = np.full(len(codes) + LONGEST_PERIOD + LANES, 8, np.int16), np.empty(LONGEST_PERIOD + LANES, np.int16)
+    later, peaks = (
+        np.full(len(codes) + LONGEST_PERIOD + SHORT_LANES, 8, np.int16),
+        np.empty(LONGEST_PERIOD + SHORT_LANES, np.int16),
+    )
     for position, code in enumerate(codes):
         later[position] = code if code != AMBIGUOUS else 8  # which equals no code
     zero, one, cost = spread(np.int16(0)), spread(np.int16(1)), spread(np.int16(MISMATCH_COST))
-    for first in range(0, LONGEST_PERIOD + 1, LANES):
+    for first in range(0, LONGEST_PERIOD + 1, SHORT_LANES):
         score = peak = zero
         for position, code in enumerate(codes):
             is_equal = larger(one - (load(later, position + first) ^ spread(np.int16(code))), zero)

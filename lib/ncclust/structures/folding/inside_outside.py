@@ -13,10 +13,9 @@ from typing import NamedTuple
 import numpy as np
 
 from ncclust.support.compiled import compiled
-from ncclust.support.simd import BYTES, aligned, load, spread, store, total
+from ncclust.support.simd import LANES, aligned, load, spread, store, total
 
 HAIRPIN, STACK, CLOSES_INTERIOR, CLOSES_LOOP, IN_INTERIOR, IN_LOOP, IN_EXTERIOR = ROLES = range(7)
-LANES = BYTES // 8
 BLOCK = 4 * LANES  # columns that all pairs of one left end pass over together
 INTERIOR_SIDES = LANES  # small interior loops have fewer unpaired columns than this on each side
 LONGEST_SIDE = INTERIOR_SIDES - 1

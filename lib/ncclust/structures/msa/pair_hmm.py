@@ -10,9 +10,8 @@ import numpy as np
 
 from ncclust.similarity.smith_waterman import UNMATCHED
 from ncclust.support.compiled import compiled
-from ncclust.support.simd import BYTES, aligned, larger, load, mirrored, shifted, spread, spread_last, store, total
+from ncclust.support.simd import LANES, aligned, larger, load, mirrored, shifted, spread, spread_last, store, total
 
-LANES = BYTES // 8
 LARGEST_EXPONENT = 600
 LARGEST_MASS = 1e30  # of a row, before it is scaled down; the inverse is the smallest
 NEGLIGIBLE = 1e-12  # a probability; subnormal floats would slow every later step

@@ -22,9 +22,8 @@ from ncclust.structures.sensitive.pair_evidence import (
 )
 from ncclust.support.compiled import compiled
 from ncclust.support.network import Network
-from ncclust.support.simd import BYTES, larger, load, spread, store
+from ncclust.support.simd import LANES, larger, load, spread, store
 
-LANES = BYTES // 8
 TRIPLETS = LETTERS**3
 KINDS = SPAN_CLASSES * LETTERS * 2  # of a context, by its span and what lies two steps in and out
 CONTEXTS = TRIPLETS**2 * KINDS
